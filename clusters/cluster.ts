@@ -1,0 +1,11 @@
+import type { ClusterAccess } from '../helpers/scenario/stage.js';
+
+export interface Cluster {
+  access: ClusterAccess;
+  stop(): Promise<void>;
+}
+
+/** One kind of cluster. A run asks it for a cluster per worker. */
+export interface ClusterProvider {
+  start(): Promise<Cluster>;
+}

@@ -1,0 +1,95 @@
+import { accessSync, constants, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { messageOf, SetupError } from '../../helpers/errors/setup-error.js';
+import { findProgram, isExecutable } from '../../helpers/system/programs.js';
+import { removeTree } from '../../helpers/system/scratch.js';
+import { envtestArchive, unpackArchive } from './envtest-release.js';
+
+export interface Assets {
+  etcd: string;
+  apiServer: string;
+}
+
+const condaPackages = ['kubernetes-server=1.34.3', 'etcd'];
+const installMs = 10 * 60_000;
+
+function cacheFolder(): string {
+  const folder = process.env.NLC_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'nlc');
+  try {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+    return folder;
+  } catch {
+    // A read-only home, as in Prow. The folder is new, since others can write to the temporary one.
+    return mkdtempSync(join(tmpdir(), 'nlc-cache-'));
+  }
+}
+
+const installation = (cache: string): string => join(cache, 'control-plane-1.34');
+
+function assetsIn(folder: string): Assets | undefined {
+  const assets = { etcd: join(folder, 'etcd'), apiServer: join(folder, 'kube-apiserver') };
+  return Object.values(assets).every(isExecutable) ? assets : undefined;
+}
+
+export function findConda(): string | undefined {
+  return ['micromamba', 'mamba', 'conda'].map(findProgram).find(Boolean);
+}
+
+/** Looks in the folder that the user named, then on PATH, then in the cache. */
+export function findAssets(named = process.env.KUBEBUILDER_ASSETS): Assets | undefined {
+  if (named) {
+    const assets = assetsIn(named);
+    if (assets) return assets;
+    throw new SetupError(
+      `${named} does not hold the programs etcd and kube-apiserver. ` +
+        'Correct --assets or KUBEBUILDER_ASSETS, or leave both out to have them installed.',
+    );
+  }
+  const [etcd, apiServer] = ['etcd', 'kube-apiserver'].map(findProgram);
+  return etcd && apiServer ? { etcd, apiServer } : assetsIn(join(installation(cacheFolder()), 'bin'));
+}
+
+async function fromConda(prefix: string): Promise<void> {
+  const conda = findConda();
+  if (!conda) throw new Error('no micromamba, mamba or conda on PATH');
+  const args = ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...condaPackages];
+  await execa(conda, args, { stdin: 'ignore', timeout: installMs });
+}
+
+async function fromRelease(prefix: string): Promise<void> {
+  mkdirSync(join(prefix, 'bin'), { recursive: true });
+  await unpackArchive(envtestArchive(), join(prefix, 'bin'));
+}
+
+export async function ensureAssets(named: string | undefined, say: (line: string) => void): Promise<Assets> {
+  const found = findAssets(named);
+  if (found) return found;
+  const cache = cacheFolder();
+  say(`Installing etcd and kube-apiserver into ${cache}`);
+  const failures: string[] = [];
+  for (const [route, install] of Object.entries({ 'conda-forge': fromConda, 'the envtest release': fromRelease })) {
+    // Installed aside and then renamed, so that an interrupted or concurrent run never sees half of it.
+    const staging = mkdtempSync(join(cache, 'installing-'));
+    try {
+      await install(join(staging, 'prefix'));
+      if (!assetsIn(join(installation(cache), 'bin'))) {
+        removeTree(installation(cache));
+        renameSync(join(staging, 'prefix'), installation(cache));
+      }
+    } catch (error) {
+      failures.push(`  from ${route}: ${messageOf(error).split('\n').filter(Boolean).slice(-3).join(' ')}`);
+    } finally {
+      removeTree(staging);
+    }
+    const installed = assetsIn(join(installation(cache), 'bin'));
+    if (installed) return installed;
+  }
+  throw new SetupError(
+    ['Could not install etcd and kube-apiserver:', ...failures, 'Put both in a folder and pass --assets FOLDER.'].join(
+      '\n',
+    ),
+  );
+}

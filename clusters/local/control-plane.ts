@@ -1,0 +1,101 @@
+import { randomBytes } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import pRetry from 'p-retry';
+import { messageOf, SetupError } from '../../helpers/errors/setup-error.js';
+import { KubeClient } from '../../helpers/kube/client.js';
+import { connect, kubeconfigFor } from '../../helpers/kube/kubeconfig.js';
+import type { Certificate } from '../../helpers/system/certificate.js';
+import { freePorts } from '../../helpers/system/ports.js';
+import { describeExit, ProcessGroup } from '../../helpers/system/process-group.js';
+import { removeTree, type Scratch } from '../../helpers/system/scratch.js';
+import type { Assets } from './assets.js';
+
+export interface ControlPlane {
+  kubeconfig: string;
+  client: KubeClient;
+  stop(): Promise<void>;
+}
+
+const bootMs = 120_000;
+
+// etcd listens on sockets in a private folder: on a port it would let any local user in, past the API server.
+const etcdFlags = [
+  '--data-dir=etcd',
+  '--listen-client-urls=unix://client:0',
+  '--advertise-client-urls=unix://client:0',
+  '--listen-peer-urls=unix://peer:0',
+  '--initial-advertise-peer-urls=unix://peer:0',
+  '--initial-cluster=default=unix://peer:0',
+  '--heartbeat-interval=10',
+  '--election-timeout=100',
+  '--unsafe-no-fsync',
+];
+
+const apiServerFlags = [
+  '--etcd-servers=unix://client:0',
+  '--bind-address=127.0.0.1',
+  '--advertise-address=127.0.0.1',
+  '--endpoint-reconciler-type=none',
+  '--service-cluster-ip-range=172.30.0.0/16',
+  '--tls-cert-file=tls.crt',
+  '--tls-private-key-file=tls.key',
+  '--token-auth-file=tokens.csv',
+  '--anonymous-auth=false',
+  '--service-account-issuer=https://kubernetes.default.svc',
+  '--service-account-key-file=tls.key',
+  '--service-account-signing-key-file=tls.key',
+  '--allow-privileged=true',
+  // These rely on controllers that do not run here.
+  '--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,Priority',
+  '--enable-priority-and-fairness=false',
+  // Streamed lists need progress requests, which etcd 3.4 lacks.
+  '--feature-gates=WatchList=false',
+  '--profiling=false',
+];
+
+async function boot(assets: Assets, scratch: Scratch, certificate: Certificate): Promise<ControlPlane> {
+  const cwd = scratch.folder('cluster');
+  const token = randomBytes(24).toString('hex');
+  const [port] = await freePorts(1);
+  writeFileSync(join(cwd, 'tls.crt'), certificate.cert);
+  writeFileSync(join(cwd, 'tls.key'), certificate.key);
+  writeFileSync(join(cwd, 'tokens.csv'), `${token},nlc,nlc,system:masters\n`);
+
+  const start = (...command: string[]): ProcessGroup => new ProcessGroup(scratch, { command, cwd, env: {} });
+  const programs = {
+    etcd: start(assets.etcd, ...etcdFlags),
+    'kube-apiserver': start(assets.apiServer, ...apiServerFlags, `--secure-port=${port}`),
+  };
+  const kubeconfig = kubeconfigFor({ server: `https://127.0.0.1:${port}`, ca: certificate.cert, token });
+  const client = new KubeClient(await connect(kubeconfig));
+  const stop = async (): Promise<void> => {
+    client.connection.agent.destroy();
+    await Promise.all(Object.values(programs).map((program) => program.kill()));
+    removeTree(cwd);
+  };
+
+  const died = new AbortController();
+  for (const [name, program] of Object.entries(programs)) {
+    void program.exited.then((exit) =>
+      died.abort(new Error(`${name} exited with ${describeExit(exit)}:\n${program.lastLines}`)),
+    );
+  }
+  try {
+    const polling = { retries: Infinity, factor: 1, minTimeout: 50, maxRetryTime: bootMs, signal: died.signal };
+    await pRetry(() => client.send('GET', '/readyz'), polling);
+    return { kubeconfig, client, stop };
+  } catch (error) {
+    await stop();
+    throw new SetupError(
+      `The local control plane did not start: ${messageOf(error)}\nnlc doctor shows which programs are used.`,
+    );
+  }
+}
+
+/** A bare etcd and kube-apiserver. */
+export function startControlPlane(assets: Assets, scratch: Scratch, certificate: Certificate): Promise<ControlPlane> {
+  // Another program can take the port between choosing and binding it.
+  const shouldRetry = ({ error }: { error: Error }): boolean => error.message.includes('address already in use');
+  return pRetry(() => boot(assets, scratch, certificate), { retries: 3, minTimeout: 0, shouldRetry });
+}

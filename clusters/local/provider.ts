@@ -1,0 +1,24 @@
+import type { Need } from '../../helpers/scenario/stage.js';
+import type { Certificate } from '../../helpers/system/certificate.js';
+import type { Scratch } from '../../helpers/system/scratch.js';
+import type { ClusterProvider } from '../cluster.js';
+import { type CrdSources, prepareCluster } from '../prepare.js';
+import type { Assets } from './assets.js';
+import { startControlPlane } from './control-plane.js';
+
+export const localNeeds: readonly Need[] = ['api-faults', 'fake-hosts'];
+
+export function localClusters(
+  assets: Assets,
+  scratch: Scratch,
+  certificate: Certificate,
+  crds: CrdSources,
+): ClusterProvider {
+  return {
+    async start() {
+      const plane = await startControlPlane(assets, scratch, certificate);
+      const version = await prepareCluster(plane.client, crds);
+      return { access: { kind: 'local', version, kubeconfig: plane.kubeconfig }, stop: () => plane.stop() };
+    },
+  };
+}

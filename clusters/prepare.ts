@@ -1,0 +1,60 @@
+import pRetry from 'p-retry';
+import { messageOf, SetupError } from '../helpers/errors/setup-error.js';
+import { applyObject } from '../helpers/kube/apply.js';
+import type { KubeClient } from '../helpers/kube/client.js';
+import { crds, type Kind, namespaces, nodes, pools, protocolKinds } from '../helpers/kube/kinds.js';
+import { type AnyObject, type Condition, versionOf } from '../helpers/kube/objects.js';
+import { openCrd } from './crds.js';
+
+export interface CrdSources {
+  /** What the target needs beyond the protocol's kinds. */
+  extraKinds: Kind[];
+  /** These take the place of the generated definitions. */
+  real: AnyObject[];
+}
+
+interface CrdView {
+  spec: { group: string; names: { plural: string }; versions: { name: string; storage: boolean }[] };
+  status?: { conditions?: Condition[] | null };
+}
+
+const polling = { retries: Infinity, factor: 1, minTimeout: 25, maxRetryTime: 60_000 };
+
+async function install(client: KubeClient, definition: AnyObject): Promise<void> {
+  const { name } = definition.metadata;
+  await applyObject(client, { ...definition, status: undefined }, crds).catch((error: unknown) => {
+    throw new SetupError(`The API server refused the definition of ${name}: ${messageOf(error)}`);
+  });
+  // The API server delays every create by 2 s while a definition is less than 5 s old, so it is backdated.
+  const backdate = (crd: AnyObject): void => {
+    const established = (crd as unknown as CrdView).status?.conditions?.find(({ type }) => type === 'Established');
+    if (established?.status !== 'True') throw new Error(`${name} is not established`);
+    established.lastTransitionTime = '2020-01-01T00:00:00Z';
+  };
+  const { spec } = (await pRetry(() => client.update(crds, name, backdate, 'status'), polling)) as unknown as CrdView;
+  // A watch is refused until the server's cache of the kind is ready, and so is this list.
+  const path = `/apis/${spec.group}/${spec.versions.find(({ storage }) => storage)?.name}/${spec.names.plural}`;
+  await pRetry(() => client.send('GET', `${path}?resourceVersion=0`), polling);
+}
+
+/** Histories order changes across kinds by version, which holds only if all kinds are kept in one etcd. */
+async function verifySharedVersions(client: KubeClient): Promise<void> {
+  const versions: number[] = [];
+  for (const kind of [namespaces, pools, nodes, pools, namespaces] as Kind[]) {
+    versions.push(versionOf(await client.list(kind, { limit: '1' })));
+  }
+  if (!versions.every((version, index) => version >= (versions[index - 1] ?? 1))) {
+    throw new SetupError(
+      'This cluster keeps nodes and pools in separate stores, so their changes cannot be ordered. Use --cluster local.',
+    );
+  }
+}
+
+/** Makes a bare cluster serve the protocol, and returns its Kubernetes version. */
+export async function prepareCluster(client: KubeClient, { extraKinds, real }: CrdSources): Promise<string> {
+  const definitions = [...[...extraKinds, ...protocolKinds].map(openCrd), ...real];
+  const byName = new Map(definitions.map((definition) => [definition.metadata.name, definition]));
+  await Promise.all([...byName.values()].map((definition) => install(client, definition)));
+  await verifySharedVersions(client);
+  return (await client.send<{ gitVersion: string }>('GET', '/version')).gitVersion;
+}

@@ -1,0 +1,16 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** A mistake in the user's input or set-up. Its message names the cause and the remedy, and the exit code is 2. */
+export class SetupError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The nearest of the known names as a question, or all of them when none is near and they are few. */
+export function suggestion(wrong: string, known: readonly string[]): string {
+  if (known.length === 0) return 'There are none.';
+  const nearest = known.find((name) => name.endsWith(`/${wrong}`)) ?? closest(wrong, known);
+  const near = distance(wrong, nearest) <= Math.max(2, wrong.length / 3);
+  return near || known.length > 12 ? `Did you mean ${nearest}?` : `Choose from: ${known.join(', ')}.`;
+}

@@ -1,0 +1,27 @@
+import { hasStatus, type KubeClient } from './client.js';
+import { groupPath, type Kind } from './kinds.js';
+import { type AnyObject, keyOf } from './objects.js';
+
+interface Discovery {
+  resources: { name: string; kind: string; namespaced: boolean }[];
+}
+
+export async function discoverKind(client: KubeClient, apiVersion: string, kind: string): Promise<Kind<AnyObject>> {
+  const { resources } = await client.send<Discovery>('GET', groupPath(apiVersion)).catch((error: unknown) => {
+    if (hasStatus(error, 404)) return { resources: [] };
+    throw error;
+  });
+  const found = resources.find((resource) => resource.kind === kind && !resource.name.includes('/'));
+  if (!found) throw new Error(`the cluster does not serve ${kind} in ${apiVersion}`);
+  return { apiVersion, kind, plural: found.name, namespaced: found.namespaced };
+}
+
+/** Creates the object, or merges it into the one that exists. Its status is written too. */
+export async function applyObject(client: KubeClient, object: AnyObject, known?: Kind<AnyObject>): Promise<void> {
+  const kind = known ?? (await discoverKind(client, object.apiVersion ?? '', object.kind ?? ''));
+  await client.create(kind, object).catch((error: unknown) => {
+    if (!hasStatus(error, 409)) throw error;
+    return client.patch(kind, keyOf(object), object);
+  });
+  if (object.status) await client.patch(kind, keyOf(object), { status: object.status }, 'status');
+}

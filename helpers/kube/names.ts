@@ -1,0 +1,32 @@
+const prefix = 'machineconfiguration.openshift.io/';
+
+export const annotation = {
+  currentConfig: `${prefix}currentConfig`,
+  desiredConfig: `${prefix}desiredConfig`,
+  state: `${prefix}state`,
+  reason: `${prefix}reason`,
+  desiredDrain: `${prefix}desiredDrain`,
+  lastAppliedDrain: `${prefix}lastAppliedDrain`,
+} as const;
+
+export type NodeAnnotations = Partial<Record<keyof typeof annotation, string>>;
+
+/** Spells out the short names of `annotation`. */
+export function annotations(values: NodeAnnotations): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [annotation[name as keyof NodeAnnotations], value]),
+  );
+}
+
+/** The reverse of `annotations`. */
+export function readAnnotations(all: Record<string, string> = {}): NodeAnnotations {
+  return Object.fromEntries(Object.entries(annotation).flatMap(([name, key]) => (all[key] ? [[name, all[key]]] : [])));
+}
+
+export const mirrorPodAnnotation = 'kubernetes.io/config.mirror';
+export const configRoleLabel = `${prefix}role`;
+export const osLabel = 'kubernetes.io/os';
+export const nodeRoleLabel = (role: string): string => `node-role.kubernetes.io/${role}`;
+
+export const controllerConfigName = 'machine-config-controller';
+export const operatorNamespace = 'openshift-machine-config-operator';

@@ -1,0 +1,63 @@
+import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import { type Agent, request } from 'node:https';
+import type { Readable } from 'node:stream';
+
+/** Where an API server is, and how to be let in. */
+export interface Connection {
+  server: URL;
+  agent: Agent;
+  credentials(): Promise<OutgoingHttpHeaders>;
+}
+
+export interface ApiRequest {
+  method: string;
+  path: string;
+  headers?: OutgoingHttpHeaders;
+  body?: Buffer | string;
+  /** How long the connection may stay silent. 0, for watches, is no limit. */
+  idleMs?: number;
+  signal?: AbortSignal;
+}
+
+const defaultIdleMs = 30_000;
+
+/** Resolves once the reply's headers are in. */
+export async function openRequest(connection: Connection, call: ApiRequest): Promise<IncomingMessage> {
+  const { server, agent } = connection;
+  const { method, body, signal, idleMs = defaultIdleMs } = call;
+  const headers = { ...call.headers, ...(await connection.credentials()) };
+  // Node frames the body of a DELETE only when told its length.
+  if (body?.length) headers['content-length'] = Buffer.byteLength(body);
+  const path = server.pathname.replace(/\/$/, '') + call.path;
+  return new Promise((resolve, reject) => {
+    const outgoing: ClientRequest = request(server, { method, path, headers, agent, signal }, resolve);
+    outgoing.on('error', reject);
+    outgoing.setTimeout(idleMs, () => outgoing.destroy(new Error(`${method} ${path} got no answer in ${idleMs} ms`)));
+    outgoing.end(body);
+  });
+}
+
+export function readBody(stream: Readable, limit = Infinity): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    stream.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > limit) reject(new Error(`the body is larger than ${limit} bytes`));
+      else chunks.push(chunk);
+    });
+    stream.on('end', () => resolve(Buffer.concat(chunks)));
+    stream.on('error', reject);
+  });
+}
+
+/** Yields the complete lines of a stream. A last line that was cut off is dropped. */
+export async function* linesOf(stream: NodeJS.ReadableStream): AsyncGenerator<string> {
+  stream.setEncoding('utf8');
+  let rest = '';
+  for await (const chunk of stream) {
+    const lines = (rest + (chunk as string)).split('\n');
+    rest = lines.pop() ?? '';
+    yield* lines.filter((line) => line !== '');
+  }
+}
