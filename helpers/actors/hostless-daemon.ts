@@ -1,0 +1,61 @@
+import type { KubeClient } from '../kube/client.js';
+import { nodes } from '../kube/kinds.js';
+import { annotations, type NodeAnnotations } from '../kube/names.js';
+import { versionOf } from '../kube/objects.js';
+import type { Rig } from '../scenario/rig.js';
+import { awaitsAcknowledgement } from '../verdicts/pools.js';
+import { Gates } from './gates.js';
+import type { Kubelet } from './kubelet.js';
+import { reconciler } from './reconciler.js';
+
+export type DaemonStep = 'start' | 'reboot';
+
+/** Speaks the daemon's side of the protocol for nodes that have no host, and loses no time over it. */
+export class HostlessDaemon {
+  /** Its points are `STEP NODE`. */
+  readonly steps: Gates;
+  private readonly client: KubeClient;
+  private readonly served = new Set<string>();
+  private readonly wake: (node: string) => void;
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly kubelet: Kubelet,
+  ) {
+    this.client = rig.as('daemon');
+    this.steps = new Gates(rig);
+    this.wake = reconciler(rig, (name) => this.step(name));
+    rig.recorder.on(nodes, ({ metadata }) => this.served.has(metadata.name) && this.wake(metadata.name));
+  }
+
+  serve(name: string): void {
+    this.served.add(name);
+    this.wake(name);
+  }
+
+  /** Leaves the node to the scenario. */
+  release(name: string): void {
+    this.served.delete(name);
+  }
+
+  /** Returns the version of the write. */
+  async annotate(name: string, values: NodeAnnotations): Promise<number> {
+    return versionOf(await this.client.patch(nodes, name, { metadata: { annotations: annotations(values) } }));
+  }
+
+  private async step(name: string): Promise<unknown> {
+    const node = this.rig.recorder.get('Node', name);
+    if (!node || !this.served.has(name) || awaitsAcknowledgement(node)) return;
+    if (node.state !== 'Working') {
+      if (node.desiredConfig === node.currentConfig) return;
+      if (await this.steps.pass(`start ${name}`)) return this.step(name);
+      return this.annotate(name, { state: 'Working', desiredDrain: `drain-${node.desiredConfig}` });
+    }
+    const [, verb, config] = /^(drain|uncordon)-(.*)$/.exec(node.desiredDrain ?? '') ?? [];
+    if (verb === 'uncordon') return this.annotate(name, { state: 'Done', currentConfig: config });
+    await this.kubelet.report(name, false);
+    await this.steps.pass(`reboot ${name}`);
+    await this.kubelet.report(name, true);
+    return this.annotate(name, { desiredDrain: `uncordon-${config}` });
+  }
+}

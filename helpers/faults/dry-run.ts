@@ -1,0 +1,33 @@
+import { kindOfResource, recordedKinds } from '../history/extract.js';
+import { changedFacts } from '../history/narrate.js';
+import type { Secrets } from '../history/secrets.js';
+import { type KubeObject, versionOf } from '../kube/objects.js';
+import { type RequestInfo, requestObjectPath } from '../kube/request-info.js';
+import { type ApiRequest, type Connection, openRequest, readBody } from '../kube/transport.js';
+
+async function objectFrom(connection: Connection, request: ApiRequest): Promise<KubeObject | undefined> {
+  const response = await openRequest(connection, request);
+  const body = await readBody(response);
+  return response.statusCode === 200 ? (JSON.parse(body.toString()) as KubeObject) : undefined;
+}
+
+/** The facts that a write would change, with their new values. Empty when the server would refuse it. */
+export async function factsChangedBy(
+  connection: Connection,
+  info: RequestInfo,
+  write: ApiRequest,
+  secrets: Secrets,
+): Promise<Map<string, unknown>> {
+  const kind = kindOfResource(info.resource);
+  const path = `${write.path}${write.path.includes('?') ? '&' : '?'}dryRun=All`;
+  while (kind) {
+    const before = await objectFrom(connection, { method: 'GET', path: requestObjectPath(info) });
+    const after = before && (await objectFrom(connection, { ...write, path }));
+    if (!before || !after) break;
+    // A dry run answers with the version that it started from. If that is newer, another write came between.
+    if (versionOf(before) !== versionOf(after)) continue;
+    const [old, now] = [before, after].map((object) => recordedKinds[kind].extract(object, secrets));
+    return new Map(changedFacts(old, now));
+  }
+  return new Map();
+}

@@ -1,0 +1,50 @@
+import type { Effect, Role } from '../history/events.js';
+import { effectText } from '../history/narrate.js';
+import { type RequestInfo, requestKey, type Verb } from '../kube/request-info.js';
+
+export interface RequestMatch {
+  role?: Role;
+  verbs: Verb[];
+  resource: string;
+  /** Any, when absent. */
+  subresource?: string;
+  key?: string;
+  /** Text that the request's field selector contains. */
+  selector?: string;
+  /** A recorded fact that the write would change, whether it is a patch, an apply or a PUT. */
+  field?: string;
+  /** The value that it would change to. */
+  to?: unknown;
+}
+
+/** Plain data, so that a schedule can be saved. */
+export interface RequestRule {
+  match: RequestMatch;
+  effect: Effect;
+  /** The first match that it hits. 1 by default. */
+  nth?: number;
+  /** How many it hits. 1 by default. */
+  times?: number | 'until-ended';
+  /** A correct target may never send such a request. */
+  optional?: boolean;
+}
+
+/** Everything but the field, which takes a dry run to know. */
+export function matchesRequest(match: RequestMatch, role: Role, info: RequestInfo): boolean {
+  return (
+    (match.role ?? role) === role &&
+    match.verbs.includes(info.verb) &&
+    match.resource === info.resource &&
+    (match.subresource ?? info.subresource) === info.subresource &&
+    (match.key ?? requestKey(info)) === requestKey(info) &&
+    (info.query.get('fieldSelector') ?? '').includes(match.selector ?? '') &&
+    !info.query.has('dryRun')
+  );
+}
+
+export function describeRule({ match, effect }: RequestRule): string {
+  const change = match.field && (match.to === undefined ? match.field : `${match.field} = ${JSON.stringify(match.to)}`);
+  const resource = [match.resource, match.subresource].filter(Boolean).join('/');
+  const request = [match.verbs.join(' or '), resource, match.key, match.selector, change];
+  return `${request.filter(Boolean).join(' ')}: ${effectText[effect]}`;
+}

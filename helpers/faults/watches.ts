@@ -1,0 +1,73 @@
+import type { IncomingMessage } from 'node:http';
+import type { Writable } from 'node:stream';
+import { type KubeObject, versionOf } from '../kube/objects.js';
+import { linesOf } from '../kube/transport.js';
+import { Fault, type FaultContext } from './fault.js';
+
+/** Keeps the events of one resource from the target, so that its cache falls behind. Its reads stay live. */
+export class WatchHold extends Fault {
+  private through = 0;
+  private waiting: (() => void)[] = [];
+
+  constructor(
+    context: FaultContext,
+    readonly resource: string,
+  ) {
+    super(context, `watch ${resource}: held`, { optional: true, lasting: true });
+  }
+
+  /** Lets the events up to a version pass, and keeps the later ones. */
+  deliverThrough(rv: number): void {
+    this.through = rv;
+    this.waiting.splice(0).forEach((wake) => wake());
+  }
+
+  override end(): void {
+    super.end();
+    this.deliverThrough(Infinity);
+  }
+
+  async admit(line: string): Promise<void> {
+    const { object } = JSON.parse(line) as { object: KubeObject };
+    while (versionOf(object) > this.through) {
+      this.fire();
+      await new Promise<void>((wake) => this.waiting.push(wake));
+    }
+  }
+}
+
+/** The target's open watches. */
+export class Watches {
+  readonly holds: WatchHold[] = [];
+  private readonly open = new Map<IncomingMessage, string>();
+
+  /** Ends the watches of a resource as a lost connection would, and returns how many there were. */
+  cut(resource: string): number {
+    const cut = [...this.open].filter(([, watched]) => watched === resource);
+    for (const [upstream] of cut) upstream.destroy(new Error('cut'));
+    return cut.length;
+  }
+
+  async relay(resource: string, upstream: IncomingMessage, client: Writable): Promise<void> {
+    this.open.set(upstream, resource);
+    try {
+      for await (const line of linesOf(upstream)) {
+        for (const hold of this.holds) if (hold.resource === resource && !hold.over) await hold.admit(line);
+        if (!client.write(`${line}\n`)) await drained(client);
+      }
+      client.end();
+    } finally {
+      this.open.delete(upstream);
+    }
+  }
+}
+
+function drained(client: Writable): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      client.off('drain', done).off('close', done);
+      resolve();
+    };
+    client.on('drain', done).on('close', done);
+  });
+}

@@ -1,0 +1,72 @@
+import * as kinds from '../kube/kinds.js';
+import { mirrorPodAnnotation, readAnnotations } from '../kube/names.js';
+import type * as api from '../kube/objects.js';
+import type { Facts, KindName } from './facts.js';
+import type { Secrets } from './secrets.js';
+
+export interface RecordedKind<K extends KindName = KindName> {
+  kind: kinds.Kind;
+  extract(object: api.KubeObject, secrets: Secrets): Facts<K>;
+}
+
+function recorded<K extends KindName, T extends api.KubeObject>(
+  kind: kinds.Kind<T>,
+  extract: (object: T, secrets: Secrets) => Facts<K>,
+): RecordedKind<K> {
+  return { kind, extract };
+}
+
+function conditionOf(object: { status?: { conditions?: api.Condition[] } }, type: string): string | undefined {
+  return object.status?.conditions?.find((condition) => condition.type === type)?.status;
+}
+
+function podType({ metadata }: api.Pod): Facts<'Pod'>['type'] {
+  if (metadata.annotations?.[mirrorPodAnnotation] !== undefined) return 'mirror';
+  return metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet') ? 'daemonset' : 'workload';
+}
+
+export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
+  Node: recorded(kinds.nodes, (node) => ({
+    labels: node.metadata.labels ?? {},
+    ready: conditionOf(node, 'Ready') === 'True',
+    unschedulable: node.spec?.unschedulable === true,
+    taints: (node.spec?.taints ?? []).map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`),
+    ...readAnnotations(node.metadata.annotations),
+  })),
+  Pod: recorded(kinds.pods, (pod) => ({
+    node: pod.spec.nodeName,
+    type: podType(pod),
+    finished: pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed',
+    terminating: pod.metadata.deletionTimestamp !== undefined,
+    labels: pod.metadata.labels ?? {},
+  })),
+  PodDisruptionBudget: recorded(kinds.budgets, (budget) => ({
+    selector: budget.spec.selector,
+    disruptionsAllowed: budget.status?.observedGeneration ? budget.status.disruptionsAllowed : undefined,
+  })),
+  MachineConfigPool: recorded(kinds.pools, (pool) => ({
+    nodeSelector: pool.spec.nodeSelector ?? undefined,
+    paused: pool.spec.paused === true,
+    maxUnavailable: pool.spec.maxUnavailable ?? undefined,
+    target: pool.spec.configuration?.name || undefined,
+    current: pool.status?.configuration?.name || undefined,
+    generation: pool.metadata.generation,
+    observedGeneration: pool.status?.observedGeneration,
+    // A typed client may leave a zero out.
+    machineCount: pool.status && (pool.status.machineCount ?? 0),
+    updatedMachineCount: pool.status && (pool.status.updatedMachineCount ?? 0),
+    readyMachineCount: pool.status && (pool.status.readyMachineCount ?? 0),
+    unavailableMachineCount: pool.status && (pool.status.unavailableMachineCount ?? 0),
+    degradedMachineCount: pool.status && (pool.status.degradedMachineCount ?? 0),
+    Updated: conditionOf(pool, 'Updated'),
+    Updating: conditionOf(pool, 'Updating'),
+    Degraded: conditionOf(pool, 'Degraded'),
+    NodeDegraded: conditionOf(pool, 'NodeDegraded'),
+  })),
+};
+
+const byResource = new Map(Object.entries(recordedKinds).map(([name, { kind }]) => [kind.plural, name as KindName]));
+
+export function kindOfResource(resource: string): KindName | undefined {
+  return byResource.get(resource);
+}

@@ -1,0 +1,68 @@
+// All that a history keeps of an object. A field that is not listed here never reaches the disk.
+import { z } from 'zod';
+
+const text = z.string().optional();
+const count = z.number().optional();
+const labels = z.record(z.string(), z.string());
+const selector = z.object({
+  matchLabels: labels.optional(),
+  matchExpressions: z
+    .array(z.object({ key: z.string(), operator: z.string(), values: z.array(z.string()).optional() }))
+    .optional(),
+});
+
+export const factSchemas = {
+  Node: z.object({
+    labels,
+    ready: z.boolean(),
+    unschedulable: z.boolean(),
+    /** `key=value:effect` */
+    taints: z.array(z.string()),
+    currentConfig: text,
+    desiredConfig: text,
+    state: text,
+    reason: text,
+    desiredDrain: text,
+    lastAppliedDrain: text,
+  }),
+  Pod: z.object({
+    node: text,
+    type: z.enum(['workload', 'daemonset', 'mirror']),
+    finished: z.boolean(),
+    terminating: z.boolean(),
+    labels,
+  }),
+  PodDisruptionBudget: z.object({ selector: selector.optional(), disruptionsAllowed: count }),
+  MachineConfigPool: z.object({
+    nodeSelector: selector.optional(),
+    paused: z.boolean(),
+    maxUnavailable: z.union([z.number(), z.string()]).optional(),
+    /** `spec.configuration.name` */
+    target: text,
+    /** `status.configuration.name` */
+    current: text,
+    generation: count,
+    observedGeneration: count,
+    machineCount: count,
+    updatedMachineCount: count,
+    readyMachineCount: count,
+    unavailableMachineCount: count,
+    degradedMachineCount: count,
+    Updated: text,
+    Updating: text,
+    Degraded: text,
+    NodeDegraded: text,
+  }),
+};
+
+export type KindName = keyof typeof factSchemas;
+export type Facts<K extends KindName = KindName> = z.infer<(typeof factSchemas)[K]>;
+export type NodeFacts = Facts<'Node'>;
+export type PodFacts = Facts<'Pod'>;
+export type PoolFacts = Facts<'MachineConfigPool'>;
+
+/** The cluster at one moment. */
+export interface Snapshot {
+  get<K extends KindName>(kind: K, key: string): Facts<K> | undefined;
+  all<K extends KindName>(kind: K): [string, Facts<K>][];
+}

@@ -1,0 +1,149 @@
+import { isWrite } from '../kube/request-info.js';
+import { type EventOf, type Header, type HistoryEvent, type Role } from './events.js';
+import type { Facts, KindName, Snapshot } from './facts.js';
+
+/** One step in an object's life. `before` is absent at its creation and `after` at its deletion. */
+export interface Change<K extends KindName = KindName> {
+  kind: K;
+  key: string;
+  rv: number;
+  before?: Facts<K>;
+  after?: Facts<K>;
+  /** The write that made the change, when the harness saw it. */
+  cause?: EventOf<'request'>;
+  event: EventOf<'object'>;
+}
+
+export function isKind<K extends KindName>(change: Change, kind: K): change is Change<K> {
+  return change.kind === kind;
+}
+
+/** Whether a process in this role made the change, rather than the harness or someone unseen. */
+export function madeBy(change: Change, role: Role): boolean {
+  return change.cause?.actor === role && !change.cause.harness;
+}
+
+export function succeeded({ status }: EventOf<'request'>): boolean {
+  return status !== undefined && status < 300;
+}
+
+export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
+
+/** The last of `items`, which are sorted by version, that is not after `rv`. */
+export function lastUpTo<T extends { rv: number }>(items: readonly T[], rv: number): T | undefined {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((items[middle]?.rv ?? Infinity) <= rv) low = middle + 1;
+    else high = middle;
+  }
+  return items[low - 1];
+}
+
+function whyIncomplete(events: readonly HistoryEvent[]): string | undefined {
+  const last = events.find(({ type }) => type === 'trouble') ?? events.at(-1);
+  if (last?.type === 'trouble') return `the harness broke: ${last.message}`;
+  if (last?.type !== 'end') return 'the history is cut off';
+  return last.stoppedEarly && `the scenario stopped early: ${last.stoppedEarly}`;
+}
+
+/**
+ * What a scenario's events prove, indexed for checkers. That is everything up to the last sync: beyond it one watch
+ * may be ahead of another, and a checker would see a state that never existed.
+ */
+export class History {
+  readonly events: readonly HistoryEvent[];
+  /** In the order in which they were committed. */
+  readonly changes: readonly Change[];
+  readonly lastVersion: number;
+  readonly durationMs: number;
+  /** Why this history can pass nothing, if so. */
+  readonly incomplete: string | undefined;
+  private readonly byType = new Map<string, HistoryEvent[]>();
+  private readonly byKind = new Map<KindName, Change[]>();
+  private readonly byObject = new Map<KindName, Map<string, Change[]>>();
+  private readonly bySeq = new Map<number, Change>();
+
+  constructor(
+    readonly header: Header,
+    recorded: readonly HistoryEvent[],
+  ) {
+    this.incomplete = whyIncomplete(recorded);
+    this.durationMs = recorded.at(-1)?.ms ?? 0;
+    const trouble = recorded.findIndex(({ type }) => type === 'trouble');
+    const sound = trouble < 0 ? recorded : recorded.slice(0, trouble);
+    const lastSync = sound.findLastIndex(({ type }) => type === 'sync');
+    this.lastVersion = (sound[lastSync] as EventOf<'sync'> | undefined)?.rv ?? 0;
+    this.events = sound
+      .slice(0, lastSync + 1)
+      .filter((event) => event.type !== 'object' || event.rv <= this.lastVersion);
+    for (const event of this.events) append(this.byType, event.type, event);
+    const causes = this.causesByVersion();
+    this.changes = this.of('object')
+      .toSorted((a, b) => a.rv - b.rv)
+      .map((event) => this.index(event, causes.get(event.rv)));
+  }
+
+  of<T extends HistoryEvent['type']>(type: T): readonly EventOf<T>[] {
+    return (this.byType.get(type) ?? []) as EventOf<T>[];
+  }
+
+  /** The changes of a kind, or of one of its objects. */
+  changesOf<K extends KindName>(kind: K, key?: string): readonly Change<K>[] {
+    return ((key === undefined ? this.byKind.get(kind) : this.byObject.get(kind)?.get(key)) ?? []) as Change<K>[];
+  }
+
+  changeFor(event: HistoryEvent): Change | undefined {
+    return this.bySeq.get(event.seq);
+  }
+
+  at(rv: number): Snapshot {
+    const get = <K extends KindName>(kind: K, key: string): Facts<K> | undefined =>
+      lastUpTo(this.changesOf(kind, key), rv)?.after;
+    const all = <K extends KindName>(kind: K): [string, Facts<K>][] =>
+      [...(this.byObject.get(kind)?.keys() ?? [])].flatMap((key) => {
+        const facts = get(kind, key);
+        return facts ? [[key, facts] as [string, Facts<K>]] : [];
+      });
+    return { get, all };
+  }
+
+  get final(): Snapshot {
+    return this.at(this.lastVersion);
+  }
+
+  // A write that changes nothing is answered with the version of someone else's. The harness sends no such write, so
+  // its claim wins; among the others the first does.
+  private causesByVersion(): Map<number, EventOf<'request'>> {
+    const causes = new Map<number, EventOf<'request'>>();
+    for (const request of this.of('request')) {
+      if (request.rv === undefined || !isWrite(request.verb) || !succeeded(request)) continue;
+      const earlier = causes.get(request.rv);
+      if (!earlier || (request.harness && !earlier.harness)) causes.set(request.rv, request);
+    }
+    return causes;
+  }
+
+  private index(event: EventOf<'object'>, cause: EventOf<'request'> | undefined): Change {
+    const { kind, key, rv } = event;
+    const objects = this.byObject.get(kind) ?? new Map<string, Change[]>();
+    this.byObject.set(kind, objects);
+    const change = {
+      kind,
+      key,
+      rv,
+      before: objects.get(key)?.at(-1)?.after,
+      after: event.facts ?? undefined,
+      cause,
+      event,
+    };
+    append(objects, key, change);
+    append(this.byKind, kind, change);
+    this.bySeq.set(event.seq, change);
+    return change;
+  }
+}

@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Effect, EventOf, HistoryEvent } from './events.js';
+import type { Change, History } from './history.js';
+
+export interface Narration {
+  actor: string;
+  text: string;
+}
+
+export const effectText: Record<Effect, string> = {
+  'timeout-before-commit': '504, injected before commit',
+  'timeout-after-commit': '504, injected after commit',
+  reset: 'connection reset, injected',
+  throttle: '429, injected',
+  error: '500, injected',
+  hold: 'held',
+};
+
+export const seconds = (ms: number): string => `${Number((ms / 1000).toFixed(1))} s`;
+
+const shown = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? '(none)'));
+
+/** The facts that differ, with their new values. */
+export function changedFacts(before: object | undefined, after: object | undefined): [string, unknown][] {
+  const [old, now] = [before, after].map((facts) => new Map<string, unknown>(Object.entries(facts ?? {})));
+  return [...new Set([...(now?.keys() ?? []), ...(old?.keys() ?? [])])]
+    .filter((name) => !isDeepStrictEqual(old?.get(name), now?.get(name)))
+    .map((name) => [name, now?.get(name)]);
+}
+
+function changeText({ kind, key, before, after }: Change): string {
+  const subject = kind === 'Node' ? key : `${kind} ${key}`;
+  if (!before || !after) return `${subject}  ${after ? 'created' : 'deleted'}`;
+  const facts = changedFacts(before, after).filter(([name]) => !/generation$/i.test(name));
+  return `${subject}  ${facts.map(([name, value]) => `${name} = ${shown(value)}`).join(', ') || 'observed again'}`;
+}
+
+function requestText({ verb, resource, subresource, key, fieldSelector, status, fault }: EventOf<'request'>): string {
+  const what = [
+    verb.toUpperCase(),
+    [resource, subresource].filter(Boolean).join('/'),
+    key,
+    fieldSelector,
+    fault?.field,
+  ];
+  const outcome = [fault && effectText[fault.effect], !fault || fault.effect === 'hold' ? status : undefined];
+  return `${what.filter(Boolean).join(' ')}   ${outcome.filter(Boolean).join(', then ') || 'no answer'}`;
+}
+
+/** One line that says who did what. */
+export function narrate(history: History, event: HistoryEvent): Narration {
+  const harness = (text: string): Narration => ({ actor: 'harness', text });
+  switch (event.type) {
+    case 'object': {
+      const change = history.changeFor(event);
+      return { actor: change?.cause?.actor ?? 'cluster', text: change ? changeText(change) : event.key };
+    }
+    case 'request':
+      return { actor: event.actor, text: requestText(event) };
+    case 'fault':
+      return harness(`fault ${event.phase}: ${event.description}`);
+    case 'process':
+      return { actor: event.role, text: [event.node, `${event.what} (${event.detail})`].filter(Boolean).join('  ') };
+    case 'expiry':
+      return harness(`gave up after ${seconds(event.waitedMs)} waiting for ${event.goal} (${event.state})`);
+    case 'settled':
+      return harness(`stood still for ${seconds(history.header.timing.settleMs)}`);
+    case 'sync':
+      return harness(`up to date at version ${event.rv}`);
+    case 'trouble':
+      return harness(`broke: ${event.message}`);
+    case 'end':
+      return harness(event.stoppedEarly ? `stopped early: ${event.stoppedEarly}` : 'finished');
+  }
+}

@@ -1,0 +1,53 @@
+import { readFileSync, statSync } from 'node:fs';
+import type { z } from 'zod';
+import { SetupError } from '../errors/setup-error.js';
+import { eventSchema, headerSchema, historyVersion } from './events.js';
+import { History } from './history.js';
+
+export const maxLineBytes = 1024 * 1024;
+export const maxHistoryBytes = 256 * 1024 * 1024;
+
+/** Parses stored JSON. `where` names the file, and the line if it has several. */
+export function parseStored<T>(schema: z.ZodType<T>, json: string, where: string, newestVersion?: number): T {
+  const damaged = (why: string): SetupError =>
+    new SetupError(`${where} is damaged: ${why}. Restore it from a copy, or run again.`);
+  let value: unknown;
+  try {
+    value = JSON.parse(json.replace(/^\uFEFF/, ''));
+  } catch {
+    throw damaged('it is not JSON');
+  }
+  const version = (value as { version?: unknown } | null)?.version;
+  if (newestVersion !== undefined && typeof version === 'number' && version > newestVersion) {
+    throw new SetupError(
+      `${where} has format version ${version}, and this nlc reads up to ${newestVersion}. Upgrade nlc.`,
+    );
+  }
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw damaged([issue?.path.join('.'), issue?.message].filter(Boolean).join(': '));
+}
+
+/** Undefined when the run was cut off before it wrote the header. */
+export function readHistory(path: string, warn: (message: string) => void): History | undefined {
+  if (statSync(path).size > maxHistoryBytes + 2 * maxLineBytes) {
+    throw new SetupError(`${path} is larger than the limit of ${maxHistoryBytes} bytes for a history.`);
+  }
+  const lines = readFileSync(path, 'utf8').split('\n');
+  if (lines.pop() !== '')
+    warn(`${path} is cut off in line ${lines.length + 1}. It keeps the failures that it proves, and passes nothing.`);
+  const [first, ...rest] = lines;
+  if (first === undefined) return undefined;
+  const header = parseStored(headerSchema, first, `${path}:1`, historyVersion);
+  const events = rest.map((line, seq) => {
+    const where = `${path}:${seq + 2}`;
+    if (line.length > maxLineBytes)
+      throw new SetupError(`${where} is longer than the limit of ${maxLineBytes} bytes for a line.`);
+    const event = parseStored(eventSchema, line, where);
+    if (event.seq !== seq)
+      throw new SetupError(`${where} is damaged: it holds event ${event.seq}, where ${seq} belongs.`);
+    return event;
+  });
+  return new History(header, events);
+}

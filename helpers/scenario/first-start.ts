@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, SetupError } from '../errors/setup-error.js';
+import type { Role } from '../history/events.js';
+import { connect } from '../kube/kubeconfig.js';
+import { Rig } from './rig.js';
+import { headerFor } from './run-scenario.js';
+import type { Stage } from './stage.js';
+import { buildWorld } from './world.js';
+
+const longestTrialMs = 2000;
+const lookMs = 20;
+
+/**
+ * Starts a role once with nothing to provoke it, so that a program that cannot run here is told from one that fails
+ * the suite. Returns whether the cluster can be used again.
+ */
+export async function tryFirstStart(role: Role, stage: Stage): Promise<boolean> {
+  const header = headerFor({ id: `first-start/${role}`, title: 'first start', level: 'core', judges: [] }, stage);
+  const rig = new Rig(stage, await connect(stage.cluster.kubeconfig), header, () => undefined);
+  try {
+    await rig.start();
+    const { target } = await buildWorld(rig, role);
+    const watch = async (ms: number, enough: () => boolean): Promise<void> => {
+      const deadline = performance.now() + ms;
+      while (!target.firstExit && !enough() && performance.now() < deadline) await sleep(lookMs);
+    };
+    await watch(header.timing.progressMs, () => rig.proxy.heardFrom.has(role));
+    await watch(Math.min(header.timing.settleMs, longestTrialMs), () => false);
+    if (target.firstExit)
+      throw new SetupError(
+        `The ${role} did not survive its first start. It ${target.firstExit}\nCheck its command in the target file.`,
+      );
+    rig.history.record({ type: 'end' });
+  } catch (error) {
+    await rig.close();
+    throw error instanceof SetupError
+      ? error
+      : new SetupError(`The ${role} could not be started: ${rig.secrets.scrub(messageOf(error))}`);
+  }
+  return rig.close();
+}

@@ -1,0 +1,22 @@
+import { runBudgetController } from '../actors/budget-controller.js';
+import { HostlessDaemon } from '../actors/hostless-daemon.js';
+import { Kubelet } from '../actors/kubelet.js';
+import type { KubeClient } from '../kube/client.js';
+import type { Rig } from './rig.js';
+import { Workloads } from './workloads.js';
+
+/** Everyone in the cluster but the target. */
+export class Parties {
+  readonly admin: KubeClient;
+  readonly kubelet: Kubelet;
+  readonly daemon: HostlessDaemon;
+  readonly workloads: Workloads;
+
+  constructor(readonly rig: Rig) {
+    this.admin = rig.as('admin');
+    this.kubelet = new Kubelet(rig);
+    this.daemon = new HostlessDaemon(rig, this.kubelet);
+    this.workloads = new Workloads(rig, this.admin, this.kubelet);
+    runBudgetController(rig);
+  }
+}

@@ -1,0 +1,56 @@
+// What a scenario needs from a cluster and from a target, without knowing which ones they are.
+import type { Role, Timing } from '../history/events.js';
+import type { AnyObject } from '../kube/objects.js';
+import type { Certificate } from '../system/certificate.js';
+import type { Launch } from '../system/process-group.js';
+import type { Scratch } from '../system/scratch.js';
+
+export type Need = 'api-faults' | 'fake-hosts';
+
+export interface ClusterAccess {
+  kind: string;
+  version: string;
+  /** The text of an administrator's kubeconfig. */
+  kubeconfig: string;
+}
+
+export interface LaunchContext {
+  /** The text of the kubeconfig that leads through the proxy. */
+  kubeconfig: string;
+  /** An empty folder that lasts across restarts. */
+  folder: string;
+}
+
+export interface Lock {
+  apiVersion: string;
+  kind: string;
+  key: string;
+}
+
+/** One role of an implementation, ready to be started. */
+export interface Player {
+  playedBy: 'target' | 'reference';
+  command: string[];
+  timing: Timing;
+  /** Created before it starts. */
+  objects: AnyObject[];
+  /** Deleted after it dies, so that its successor need not wait for them to expire. */
+  locks: Lock[];
+  reportedVersion?: string;
+  /** Values that must reach no log or report. */
+  secrets: string[];
+  prepare(context: LaunchContext): Promise<Launch>;
+}
+
+export type Cast = Partial<Record<Role, Player>>;
+
+export interface Stage {
+  cluster: ClusterAccess;
+  cast: Cast;
+  scratch: Scratch;
+  certificate: Certificate;
+  /** Where the history and the logs go. */
+  folder: string;
+  seed: number;
+  nodes: number;
+}

@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Hindrances } from '../faults/fault.js';
+import type { HistoryWriter } from '../history/writer.js';
+
+/** `true` when the awaited state has come. Otherwise the state as it is: each new one counts as progress. */
+export type Probe = () => true | string;
+
+export interface WaitContext {
+  history: HistoryWriter;
+  /** Brings the history up to date, and returns the version that it reached. */
+  sync(): Promise<number>;
+  stop(reason: string): void;
+  stopped: AbortSignal;
+  announce(goal: string): void;
+}
+
+// After the first expiry the scenario goes on, since other promises may still be judged. A target that misses a
+// second deadline is not coming back, and would only use up every deadline that is left.
+const toleratedExpiries = 1;
+
+/** Every wait of a scenario. They follow changes, not the clock. */
+export class Waits implements Hindrances {
+  private readonly hindrances = new Set<{ description: string }>();
+  private readonly sleepers = new Set<() => void>();
+  private clockRestartedAt = 0;
+  private expiries = 0;
+
+  constructor(private readonly context: WaitContext) {
+    context.stopped.addEventListener('abort', () => this.wake());
+  }
+
+  /** Something changed that a probe may be looking at. */
+  wake(): void {
+    for (const wake of this.sleepers) wake();
+  }
+
+  restartClock(): void {
+    this.clockRestartedAt = performance.now();
+    this.wake();
+  }
+
+  hinder(description: string): () => void {
+    const hindrance = { description };
+    this.hindrances.add(hindrance);
+    this.wake();
+    return () => {
+      if (this.hindrances.delete(hindrance)) this.restartClock();
+    };
+  }
+
+  /** Waits for something that the target owes. False when the wait expired, which the history then shows. */
+  async until(goal: string, probe: Probe): Promise<boolean> {
+    const { history, stopped } = this.context;
+    const { timing, limits } = history.header;
+    const startedAt = performance.now();
+    const seen = new Set<string>();
+    let progressAt = startedAt;
+    for (let synced: number | undefined; ;) {
+      stopped.throwIfAborted();
+      const probedAt = performance.now();
+      const state = probe();
+      if (state === true) return true;
+      if (!seen.has(state)) {
+        seen.add(state);
+        progressAt = probedAt;
+        this.context.announce(`${goal} (${state})`);
+      }
+      const deadline = Math.min(
+        Math.max(progressAt, this.clockRestartedAt) + timing.progressMs,
+        startedAt + limits.waitCapMs,
+      );
+      if (probedAt < deadline) {
+        synced = undefined;
+        await this.nextChange(deadline, performance.now() - probedAt);
+      } else if (synced === undefined) {
+        // One more look, at a view that is known to be current. It also shows that the API server answers.
+        synced = await this.context.sync();
+      } else {
+        await this.expire(goal, state, synced, probedAt - startedAt);
+        return false;
+      }
+    }
+  }
+
+  /** Gives the target `timing.settle` to do something that it does not owe. */
+  async allow(condition: () => boolean): Promise<void> {
+    const deadline = performance.now() + this.context.history.header.timing.settleMs;
+    while (!condition() && performance.now() < deadline) {
+      this.context.stopped.throwIfAborted();
+      await this.nextChange(deadline, 0);
+    }
+  }
+
+  /** Stands still for `timing.settle`, after which "nothing happened" means something. */
+  async settle(): Promise<void> {
+    const { history, stopped } = this.context;
+    this.context.announce('the target to settle');
+    const since = await this.context.sync();
+    await sleep(history.header.timing.settleMs, undefined, { signal: stopped });
+    history.record({ type: 'settled', since, rv: await this.context.sync() });
+  }
+
+  private async expire(goal: string, state: string, rv: number, waitedMs: number): Promise<void> {
+    const held = [...this.hindrances].map(({ description }) => description);
+    this.context.history.record({ type: 'expiry', rv, goal, state, waitedMs: Math.round(waitedMs), held });
+    await this.context.sync();
+    this.expiries += 1;
+    if (this.expiries > toleratedExpiries) this.context.stop(`the target made no progress towards ${goal}`);
+  }
+
+  private async nextChange(deadline: number, probeMs: number): Promise<void> {
+    await new Promise<void>((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        this.sleepers.delete(wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, Math.ceil(deadline - performance.now()));
+      this.sleepers.add(wake);
+    });
+    // Over thousands of nodes a probe is slow, so it gets a tenth of the time at most.
+    if (probeMs > 0.2) await sleep(probeMs * 10);
+  }
+}

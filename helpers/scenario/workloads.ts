@@ -1,0 +1,75 @@
+import type { Kubelet } from '../actors/kubelet.js';
+import type { Fault } from '../faults/fault.js';
+import type { PodFacts } from '../history/facts.js';
+import type { KubeClient } from '../kube/client.js';
+import { budgets, daemonSets } from '../kube/kinds.js';
+import { mirrorPodAnnotation } from '../kube/names.js';
+import { keyOf, type Metadata, type Workload } from '../kube/objects.js';
+import { image, workloadNamespace as namespace } from './baseline.js';
+import type { Rig } from './rig.js';
+
+export interface TestPod {
+  key: string;
+  name: string;
+}
+
+const containers = [{ name: 'main', image: image('workload') }];
+
+/** The pods on fake nodes, and the budgets over them. */
+export class Workloads {
+  private daemonSet: Promise<Workload> | undefined;
+  private created = 0;
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly admin: KubeClient,
+    private readonly kubelet: Kubelet,
+  ) {}
+
+  async addPod(nodeName: string, type: PodFacts['type']): Promise<TestPod> {
+    const name = `${type}-${(this.created += 1)}`;
+    const metadata: Metadata = { name, namespace, labels: { app: name } };
+    if (type === 'mirror') metadata.annotations = { [mirrorPodAnnotation]: name };
+    if (type === 'daemonset') {
+      const { uid = '', name: owner } = (await this.ownerOfDaemonPods()).metadata;
+      metadata.labels = { app: owner };
+      metadata.ownerReferences = [
+        { apiVersion: daemonSets.apiVersion, kind: daemonSets.kind, name: owner, uid, controller: true },
+      ];
+    }
+    await this.kubelet.run({ metadata, spec: { nodeName, containers } });
+    return { key: keyOf({ metadata }), name };
+  }
+
+  /** Once evicted, the pod stays until the hold is ended. */
+  holdTermination(pod: TestPod): Fault {
+    return this.kubelet.terminations.hold(`pod ${pod.key} is slow to terminate`, (key) => key === pod.key);
+  }
+
+  /** A budget that allows no eviction of the pod. Returns the function that frees it. */
+  async protect({ key, name }: TestPod): Promise<() => Promise<void>> {
+    const { waits, recorder } = this.rig;
+    await this.admin.create(budgets, {
+      metadata: { name, namespace },
+      spec: { minAvailable: 1, selector: { matchLabels: { app: name } } },
+    });
+    await waits.until(
+      'the budget to take effect',
+      () => recorder.get('PodDisruptionBudget', key)?.disruptionsAllowed === 0 || 'not yet',
+    );
+    const stopHindering = waits.hinder(`a budget protects ${key}`);
+    return async () => {
+      await this.admin.patch(budgets, key, { spec: { minAvailable: 0 } });
+      stopHindering();
+    };
+  }
+
+  // A drain takes the pod of a DaemonSet that does not exist for an orphan.
+  private ownerOfDaemonPods(): Promise<Workload> {
+    const labels = { app: 'agent' };
+    return (this.daemonSet ??= this.admin.create(daemonSets, {
+      metadata: { name: 'agent', namespace },
+      spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } },
+    }));
+  }
+}

@@ -1,0 +1,69 @@
+import { messageOf } from '../errors/setup-error.js';
+import type { History } from '../history/history.js';
+import { narrate } from '../history/narrate.js';
+import { type Evidence, inconclusive, type Outcome, type Requirement } from './requirement.js';
+
+export interface EvidenceLine {
+  seq: number;
+  ms: number;
+  actor: string;
+  text: string;
+  note?: string;
+}
+
+/** What one history says of one requirement. */
+export interface Finding {
+  requirement: string;
+  scenario: string;
+  verdict: Outcome['verdict'];
+  reason: string;
+  evidence?: EvidenceLine[];
+}
+
+export function unfiredFaults(history: History, optional: boolean): string[] {
+  const faults = history.of('fault');
+  const fired = new Set(faults.filter(({ phase }) => phase === 'fired').map(({ id }) => id));
+  return faults
+    .filter((fault) => fault.phase === 'armed' && fault.optional === optional && !fired.has(fault.id))
+    .map(({ description }) => description);
+}
+
+export function isReadBy({ header }: Pick<History, 'header'>, requirement: Requirement): boolean {
+  if (header.roles[requirement.role]?.playedBy !== 'target') return false;
+  return (
+    header.scenario.judges.includes(requirement.id) ||
+    (requirement.kind === 'safety' && header.scenario.level === 'core')
+  );
+}
+
+function outcomeOf(requirement: Requirement, history: History): Outcome {
+  let outcome: Outcome;
+  try {
+    outcome = requirement.check(history);
+  } catch (error) {
+    return inconclusive(`the checker broke: ${messageOf(error)}`);
+  }
+  if (outcome.verdict === 'fail') return outcome;
+  if (history.incomplete) return inconclusive(history.incomplete);
+  const [unfired] = unfiredFaults(history, false);
+  return unfired && outcome.verdict === 'pass' ? inconclusive(`a fault never fired: ${unfired}`) : outcome;
+}
+
+function evidenceLines(history: History, evidence: Evidence[]): EvidenceLine[] {
+  const lines = new Map<number, EvidenceLine>();
+  for (const { event, note } of evidence) {
+    const { seq, ms } = event;
+    lines.set(seq, { seq, ms, ...narrate(history, event), note: note ?? lines.get(seq)?.note });
+  }
+  return [...lines.values()].sort((a, b) => a.seq - b.seq);
+}
+
+/** Undefined when the history has no say: a scenario that does not name a requirement can only fail it. */
+export function findingIn(history: History, requirement: Requirement): Finding | undefined {
+  if (!isReadBy(history, requirement)) return undefined;
+  const { id: scenario, judges } = history.header.scenario;
+  const outcome = outcomeOf(requirement, history);
+  const finding = { requirement: requirement.id, scenario, verdict: outcome.verdict, reason: outcome.reason };
+  if (outcome.verdict === 'fail') return { ...finding, evidence: evidenceLines(history, outcome.evidence) };
+  return judges.includes(requirement.id) ? finding : undefined;
+}

@@ -1,0 +1,86 @@
+import type { HistoryEvent, Level, Role } from '../history/events.js';
+import type { History } from '../history/history.js';
+
+export type Verdict = 'pass' | 'fail' | 'inconclusive' | 'skipped';
+
+export interface Evidence {
+  event: HistoryEvent;
+  note?: string;
+}
+
+export type Outcome =
+  { verdict: 'pass' | 'inconclusive'; reason: string } | { verdict: 'fail'; reason: string; evidence: Evidence[] };
+
+export interface Requirement {
+  /** `suite/name` */
+  id: string;
+  level: Level;
+  role: Role;
+  promise: string;
+  /** A safety promise is broken by something that happens, so every core scenario can show it broken. */
+  kind: 'safety' | 'liveness';
+  /** The public report of a bug that broke the promise. */
+  bug?: string;
+  check(history: History): Outcome;
+}
+
+export function requirement(definition: Requirement): Requirement {
+  if (!/^[a-z0-9-]+\/[a-z0-9-]+$/.test(definition.id))
+    throw new Error(`the requirement id ${definition.id} is not of the form suite/name`);
+  return definition;
+}
+
+export const suiteOf = (id: string): string => id.slice(0, id.indexOf('/'));
+
+/** The reason names the witness: the work that the target was seen to do. */
+export const pass = (reason: string): Outcome => ({ verdict: 'pass', reason });
+
+export const inconclusive = (reason: string): Outcome => ({ verdict: 'inconclusive', reason });
+
+export type Proof = Evidence | HistoryEvent | undefined;
+
+export function fail(reason: string, ...proof: Proof[]): Outcome {
+  const evidence = proof
+    .filter((item) => item !== undefined)
+    .map((item) => ('event' in item ? { event: item.event, note: item.note } : { event: item }));
+  return { verdict: 'fail', reason, evidence };
+}
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/**
+ * Judges each occasion on which a promise could have been broken. One that is inconclusive is excused, and is no
+ * witness.
+ */
+export function forEvery<T>(
+  noun: string,
+  occasions: readonly T[],
+  judge: (occasion: T) => Outcome | undefined,
+): Outcome {
+  let witnesses = 0;
+  let excuse: Outcome | undefined;
+  for (const occasion of occasions) {
+    const outcome = judge(occasion);
+    if (outcome?.verdict === 'fail') return outcome;
+    if (outcome?.verdict === 'inconclusive') excuse = outcome;
+    else witnesses += 1;
+  }
+  return witnesses > 0
+    ? pass(`held for ${counted(witnesses, noun)}`)
+    : (excuse ?? inconclusive(`there was no ${noun}`));
+}
+
+/** The first failure, else the first that is inconclusive, else the first. */
+export function allOf(first: Outcome, ...others: Outcome[]): Outcome {
+  const outcomes = [first, ...others];
+  return (
+    outcomes.find(({ verdict }) => verdict === 'fail') ??
+    outcomes.find(({ verdict }) => verdict === 'inconclusive') ??
+    first
+  );
+}
+
+/** For a promise that is checked on the side, and needs no witness of its own. */
+export function unlessBroken(outcome: Outcome): Outcome {
+  return outcome.verdict === 'fail' ? outcome : pass('not broken');
+}
