@@ -1,0 +1,60 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Role } from '../helpers/history/events.js';
+import type { Cast, LaunchContext, Player } from '../helpers/scenario/stage.js';
+import { freePorts } from '../helpers/system/ports.js';
+import type { Launch } from '../helpers/system/process-group.js';
+import { fill, fillDeep, placeholdersUnder } from './placeholders.js';
+import type { Target, TargetRole } from './target.js';
+
+async function portsFor({ command, env, files }: TargetRole): Promise<Record<string, string>> {
+  const used = placeholdersUnder([command, env, files], []).map(([, name]) => name);
+  const names = [...new Set(used.filter((name) => /^port(\.|$)/.test(name)))];
+  const ports = await freePorts(names.length);
+  return Object.fromEntries(names.map((name, index) => [name, String(ports[index])]));
+}
+
+function commandLine({ command: [program = '', ...args] }: TargetRole, values: Record<string, string>): string[] {
+  return [program, ...args.map((word) => fill(word, values))];
+}
+
+async function prepare(target: Target, role: TargetRole, { folder, kubeconfig }: LaunchContext): Promise<Launch> {
+  const values = { ...target.values, ...(await portsFor(role)), folder, kubeconfig: join(folder, 'kubeconfig') };
+  for (const [path, text] of Object.entries({ ...fillDeep(role.files, values), kubeconfig })) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  const env = {
+    PATH: process.env.PATH ?? '',
+    HOME: folder,
+    KUBECONFIG: values.kubeconfig,
+    ...fillDeep(role.env, values),
+  };
+  return { command: commandLine(role, values), env, cwd: folder };
+}
+
+function playerOf(target: Target, name: Role, playedBy: Player['playedBy']): Player | undefined {
+  const role = target.roles[name];
+  if (!role) return undefined;
+  const { timing, objects, locks, reportedVersion } = role;
+  const command = commandLine(role, target.values);
+  return {
+    playedBy,
+    command,
+    timing,
+    objects,
+    locks,
+    reportedVersion,
+    secrets: target.secrets,
+    prepare: (context) => prepare(target, role, context),
+  };
+}
+
+/** Who runs while a role is judged. A daemon or an operator needs a controller, and the stand-in lends one. */
+export function castFor(judged: Role, target: Target, standIn: Target): Cast {
+  const cast: Cast = { [judged]: playerOf(target, judged, 'target') };
+  if (judged === 'daemon' || judged === 'operator') {
+    cast.controller = playerOf(target, 'controller', 'target') ?? playerOf(standIn, 'controller', 'reference');
+  }
+  return cast;
+}

@@ -1,0 +1,68 @@
+import { realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { messageOf, type SetupError } from '../helpers/errors/setup-error.js';
+import { locateTarget } from './built-in.js';
+import type { TargetFile } from './schema.js';
+import { type FieldPath, SourceFile } from './source-file.js';
+
+/** These lists grow from file to file. Any other is replaced. */
+const growingLists = new Set(['objects', 'kinds']);
+
+export const isMapping = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function merge(base: unknown, own: unknown, field?: string): unknown {
+  if (Array.isArray(base) && Array.isArray(own) && growingLists.has(field ?? ''))
+    return [...(base as unknown[]), ...(own as unknown[])];
+  // A plain value for a variable that the base describes becomes its default.
+  if (field === 'variable' && isMapping(base) && !isMapping(own))
+    return { ...base, command: undefined, default: own ?? undefined };
+  if (!isMapping(base) || !isMapping(own)) return own;
+  const merged = Object.entries(own).map(([key, value]) => [
+    key,
+    merge(base[key], value, field === 'variables' ? 'variable' : key),
+  ]);
+  return { ...base, ...Object.fromEntries(merged) };
+}
+
+/** A target file and those that it extends, as one. */
+export class Layers {
+  readonly content: TargetFile;
+  /** The user's own first. */
+  private readonly files: [SourceFile, ...SourceFile[]];
+
+  constructor(name: string) {
+    let file = new SourceFile(locateTarget(name));
+    this.files = [file];
+    while (file.content.extends !== undefined) {
+      file = this.baseOf(file, file.content.extends);
+      this.files.push(file);
+    }
+    this.content = this.files.reduceRight<unknown>((base, { content }) => merge(base, content), {}) as TargetFile;
+  }
+
+  /** The folder from which a relative path in a field starts. */
+  folderOf(path: FieldPath): string {
+    return resolve(dirname(this.fileWith(path).path));
+  }
+
+  error(path: FieldPath, message: string): SetupError {
+    return this.fileWith(path).error(path, message);
+  }
+
+  private fileWith(path: FieldPath): SourceFile {
+    return this.files.find((file) => file.has(path)) ?? this.files[0];
+  }
+
+  private baseOf(file: SourceFile, name: string): SourceFile {
+    let path: string;
+    try {
+      path = locateTarget(name, resolve(dirname(file.path)));
+    } catch (error) {
+      throw file.error(['extends'], messageOf(error));
+    }
+    if (this.files.some((known) => realpathSync(known.path) === realpathSync(path)))
+      throw file.error(['extends'], `${name} leads back to itself. Remove the cycle.`);
+    return new SourceFile(path);
+  }
+}

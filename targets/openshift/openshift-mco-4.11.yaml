@@ -1,0 +1,14 @@
+# The Machine Config Operator of 2021 and 2022.
+version: 1
+name: openshift-mco-4.11
+extends: ./parts/mco.yaml
+roles:
+  controller:
+    # It does not send a failed cordon again until its retries, 150 s in all, have run out.
+    timing: { progress: 200s }
+    env: { POD_NAME: machine-config-controller }
+    objects:
+      - apiVersion: machineconfiguration.openshift.io/v1
+        kind: ControllerConfig
+        metadata: { name: machine-config-controller }
+        spec: { osImageURL: 'registry.invalid/os:1' }

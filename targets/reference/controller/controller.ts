@@ -1,0 +1,58 @@
+import { controllerConfigs, machineConfigs, nodes, pools } from '../../../helpers/kube/kinds.js';
+import type { ControllerConfig, MachineConfig, Node, Pool } from '../../../helpers/kube/objects.js';
+import type { Api } from '../api.js';
+import { log, workQueue } from '../loop.js';
+import { Drainer, isRequested } from './drain.js';
+import { nodesOf, poolNameOf } from './membership.js';
+import { paceRollout } from './pace.js';
+import { syncRendered } from './render.js';
+import { syncStatus } from './status.js';
+
+export interface Caches {
+  nodes: ReadonlyMap<string, Node>;
+  pools: ReadonlyMap<string, Pool>;
+  machineConfigs: ReadonlyMap<string, MachineConfig>;
+  controllerConfigs: ReadonlyMap<string, ControllerConfig>;
+}
+
+export async function runController(api: Api): Promise<void> {
+  let started = false;
+  const wakeAll = (): void => {
+    if (started) for (const name of caches.pools.keys()) wakePool(name);
+  };
+  const nodeChanged = (name: string, before: Node | undefined, after: Node | undefined): void => {
+    if (!started) return;
+    if (after && isRequested(after)) wakeDrain(name);
+    for (const node of [before, after]) {
+      const pool = node && poolNameOf(node, [...caches.pools.values()]);
+      if (pool) wakePool(pool);
+    }
+  };
+  const [nodeCache, poolCache, configCache, controllerConfigCache] = await Promise.all([
+    api.follow(nodes, nodeChanged),
+    api.follow(pools, wakeAll),
+    api.follow(machineConfigs, wakeAll),
+    api.follow(controllerConfigs, wakeAll),
+  ]);
+  const caches: Caches = {
+    nodes: nodeCache,
+    pools: poolCache,
+    machineConfigs: configCache,
+    controllerConfigs: controllerConfigCache,
+  };
+
+  const drainer = new Drainer(api, caches.nodes);
+  const wakeDrain = workQueue((name) => drainer.reconcile(name));
+  const wakePool = workQueue(async (name) => {
+    const pool = caches.pools.get(name);
+    if (!pool || (await syncRendered(api, caches, pool))) return;
+    const members = nodesOf(name, caches.nodes.values(), [...caches.pools.values()]);
+    await paceRollout(api, pool, members);
+    await syncStatus(api, pool, members);
+  });
+
+  started = true;
+  log('the controller has started');
+  wakeAll();
+  for (const [name, node] of caches.nodes) if (isRequested(node)) wakeDrain(name);
+}

@@ -1,0 +1,64 @@
+import { hasStatus } from '../../../helpers/kube/client.js';
+import { nodes } from '../../../helpers/kube/kinds.js';
+import { annotations } from '../../../helpers/kube/names.js';
+import type { Node } from '../../../helpers/kube/objects.js';
+import type { Api } from '../api.js';
+import { has } from '../defects.js';
+import { log } from '../loop.js';
+import { evictPods } from './evict.js';
+import { isCordoned, read } from './membership.js';
+
+export const isRequested = (node: Node): boolean =>
+  Boolean(read(node, 'desiredDrain')) && read(node, 'desiredDrain') !== read(node, 'lastAppliedDrain');
+
+const trustsCache = (): boolean => has('trust-cached-cordon') || has('trust-cached-uncordon');
+
+/** Serves drain and uncordon requests. Each write is refused if the node changed since it was read live. */
+export class Drainer {
+  private readonly ignored = new Set<string>();
+  private readonly drainsUnderWay = new Set<string>();
+
+  constructor(
+    private readonly api: Api,
+    private readonly cache: ReadonlyMap<string, Node>,
+  ) {
+    if (has('skip-cordoned-at-start')) for (const [name, node] of cache) if (isCordoned(node)) this.ignored.add(name);
+  }
+
+  async reconcile(name: string): Promise<'again' | void> {
+    const node = trustsCache() ? this.cache.get(name) : await this.api.find(nodes, name);
+    if (!node || !isRequested(node) || this.ignored.has(name)) return;
+    const request = read(node, 'desiredDrain');
+    try {
+      const served = request?.startsWith('drain-') ? await this.drain(node) : await this.uncordon(node);
+      if (!served) return 'again';
+      await this.write(served, { metadata: { annotations: annotations({ lastAppliedDrain: request }) } });
+      log(`node ${name}: acknowledged ${request}`);
+    } catch (error) {
+      if (has('give-up-on-error') && hasStatus(error, 504)) this.ignored.add(name);
+      throw error;
+    }
+  }
+
+  private async drain(node: Node): Promise<Node | undefined> {
+    const { name } = node.metadata;
+    const remembered = (has('cordon-once') || has('remember-abandoned-drain')) && this.drainsUnderWay.has(name);
+    const needsCordon = !remembered && (!isCordoned(node) || has('trust-cached-uncordon'));
+    const cordoned = needsCordon ? await this.write(node, { spec: { unschedulable: true } }) : node;
+    this.drainsUnderWay.add(name);
+    if (!(await evictPods(this.api, name))) return undefined;
+    this.drainsUnderWay.delete(name);
+    return cordoned;
+  }
+
+  private async uncordon(node: Node): Promise<Node> {
+    if (!has('remember-abandoned-drain')) this.drainsUnderWay.delete(node.metadata.name);
+    if (!isCordoned(node) && !has('trust-cached-cordon')) return node;
+    const write = this.write(node, { spec: { unschedulable: null } });
+    return has('ack-failed-uncordon') ? write.catch(() => node) : write;
+  }
+
+  private write(node: Node, patch: object): Promise<Node> {
+    return trustsCache() ? this.api.patch(nodes, node.metadata.name, patch) : this.api.write(nodes, node, patch);
+  }
+}

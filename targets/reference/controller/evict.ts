@@ -1,0 +1,29 @@
+import { hasStatus } from '../../../helpers/kube/client.js';
+import { objectPath, pods } from '../../../helpers/kube/kinds.js';
+import { mirrorPodAnnotation } from '../../../helpers/kube/names.js';
+import { keyOf, type Pod } from '../../../helpers/kube/objects.js';
+import type { Api } from '../api.js';
+import { has } from '../defects.js';
+
+function mustLeave({ metadata }: Pod): boolean {
+  const ofDaemonSet = metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet');
+  return metadata.annotations?.[mirrorPodAnnotation] === undefined && (!ofDaemonSet || has('evict-daemonset-pods'));
+}
+
+async function evict(api: Api, pod: Pod): Promise<void> {
+  if (has('delete-pods')) return api.delete(pods, keyOf(pod));
+  const { name, namespace } = pod.metadata;
+  const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name, namespace } };
+  // 429 is a disruption budget's refusal.
+  await api.send('POST', `${objectPath(pods, keyOf(pod))}/eviction`, eviction).catch((error: unknown) => {
+    if (!hasStatus(error, 404, 429)) throw error;
+  });
+}
+
+/** Asks the node's pods to leave, and says whether it was empty already. */
+export async function evictPods(api: Api, node: string): Promise<boolean> {
+  const left = (await api.list(pods, { fieldSelector: `spec.nodeName=${node}` })).items.filter(mustLeave);
+  const running = left.filter(({ metadata }) => !metadata.deletionTimestamp);
+  for (const pod of running) await evict(api, pod);
+  return (has('ack-terminating-pods') ? running : left).length === 0;
+}

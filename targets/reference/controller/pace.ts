@@ -1,0 +1,73 @@
+import { hasStatus, ignoreNotFound } from '../../../helpers/kube/client.js';
+import { controllerConfigs, machineConfigs, nodes, pools } from '../../../helpers/kube/kinds.js';
+import { annotations, controllerConfigName } from '../../../helpers/kube/names.js';
+import type { Node, Pool } from '../../../helpers/kube/objects.js';
+import type { Api } from '../api.js';
+import { has } from '../defects.js';
+import { log } from '../loop.js';
+import { isAtRest, isCordoned, isFailing, isInService, isReady, nodesOf, read } from './membership.js';
+import { render } from './render.js';
+import { syncTaint } from './taint.js';
+
+function budgetOf({ spec: { maxUnavailable = 1 } }: Pool, size: number): number {
+  if (typeof maxUnavailable === 'number') return Math.max(1, maxUnavailable);
+  const round = has('round-percentage-up') ? Math.ceil : Math.floor;
+  return Math.max(1, round((Number(maxUnavailable.replace('%', '')) * size) / 100));
+}
+
+function usesBudget(node: Node): boolean {
+  if (has('ignore-not-ready')) return isCordoned(node) || !isAtRest(node);
+  if (has('ignore-degraded') && isFailing(node)) return false;
+  return !isInService(node);
+}
+
+function nextNodes(pool: Pool, members: Node[]): { room: number; candidates: Node[] } {
+  const outdated = members.filter((node) => read(node, 'desiredConfig') !== pool.spec.configuration?.name);
+  const candidates = outdated.filter(
+    (node) => isReady(node) && isAtRest(node) && (!isCordoned(node) || has('target-cordoned')),
+  );
+  const room = pool.spec.paused ? 0 : budgetOf(pool, members.length) - members.filter(usesBudget).length;
+  return { room: Math.min(room, candidates.length), candidates };
+}
+
+/** The pool and its nodes as they are right now. Undefined while the pool's target is about to change. */
+async function liveView(api: Api, name: string): Promise<{ pool: Pool; members: Node[] } | undefined> {
+  const { items: allPools } = await api.list(pools);
+  const [configs, controllerConfig, allNodes] = await Promise.all([
+    api.list(machineConfigs),
+    api.get(controllerConfigs, controllerConfigName),
+    api.list(nodes),
+  ]);
+  const pool = allPools.find(({ metadata }) => metadata.name === name);
+  if (!pool || render(pool, configs.items, controllerConfig).metadata.name !== pool.spec.configuration?.name)
+    return undefined;
+  return { pool, members: nodesOf(name, allNodes.items, allPools) };
+}
+
+async function target(api: Api, node: Node, desiredConfig: string | undefined, spares: Node[]): Promise<void> {
+  try {
+    await api.write(nodes, node, { metadata: { annotations: annotations({ desiredConfig }) } }).catch(ignoreNotFound);
+    log(`node ${node.metadata.name} is sent to ${desiredConfig}`);
+  } catch (error) {
+    const spare = has('next-node-on-timeout') && hasStatus(error, 504) ? spares.pop() : undefined;
+    if (!spare) throw error;
+    await target(api, spare, desiredConfig, spares);
+  }
+}
+
+/** Lets every write end before it throws, so that the next pass sees them all. */
+async function all(writes: Promise<void>[]): Promise<void> {
+  await Promise.allSettled(writes);
+  await Promise.all(writes);
+}
+
+/** The cache only tells when to look. Nodes are taken from a live list, which shows every earlier write of its own. */
+export async function paceRollout(api: Api, cachedPool: Pool, cachedMembers: Node[]): Promise<void> {
+  const live =
+    nextNodes(cachedPool, cachedMembers).room > 0 ? await liveView(api, cachedPool.metadata.name) : undefined;
+  const { pool, members } = live ?? { pool: cachedPool, members: cachedMembers };
+  const { room, candidates } = live ? nextNodes(pool, members) : { room: 0, candidates: [] };
+  const taken = new Set(candidates.splice(0, Math.max(0, room)));
+  await all([...taken].map((node) => target(api, node, pool.spec.configuration?.name, candidates)));
+  await all(members.filter((node) => !taken.has(node)).map((node) => syncTaint(api, pool, node)));
+}

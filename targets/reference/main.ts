@@ -1,0 +1,29 @@
+import { parseArgs } from 'node:util';
+import { Api } from './api.js';
+import { defects, switchOn } from './defects.js';
+
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { style: { type: 'string', default: 'watch' }, defect: { type: 'string' } },
+});
+switchOn(values.defect);
+
+function connect(): Api {
+  if (values.style !== 'watch' && values.style !== 'poll')
+    throw new Error(`style is watch or poll, not ${values.style}`);
+  return new Api(process.env.KUBECONFIG ?? '', values.style);
+}
+
+// A role loads only its own code, since processes start by the hundred.
+switch (positionals[0]) {
+  case 'defects': {
+    const table = Object.entries(defects).map(([name, [caughtBy, description]]) => [name, { caughtBy, description }]);
+    console.log(JSON.stringify(Object.fromEntries(table)));
+    break;
+  }
+  case 'controller':
+    await (await import('./controller/controller.js')).runController(connect());
+    break;
+  default:
+    throw new Error(`unknown role ${positionals[0]}`);
+}

@@ -1,0 +1,15 @@
+version: 1
+name: reference
+identity:
+  project: node-lifecycle-conformance
+variables:
+  defect: ''
+  style:
+    default: watch
+    description: '`watch` keeps caches and patches; `poll` lists again and again, and writes by PUT'
+  main: ${nlc}/dist/targets/reference/main.js
+timing: { settle: 500ms, progress: 5s }
+defects: ['${node}', '${main}', defects]
+roles:
+  controller:
+    command: ['${node}', '${main}', controller, '--style=${style}', '--defect=${defect}']

@@ -1,0 +1,160 @@
+import { z } from 'zod';
+import { roles } from '../helpers/history/events.js';
+
+export const settleFloorMs = 250;
+const unitMs: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const durationPattern = /^(\d+(?:\.\d+)?)(ms|s|m|h)$/;
+
+export function durationMs(duration: string): number {
+  const [, amount, unit = ''] = durationPattern.exec(duration) ?? [];
+  return Number(amount) * (unitMs[unit] ?? NaN);
+}
+
+const durationHint = 'expected a duration with its unit, such as 500ms, 2s or 3m';
+const duration = z
+  .string({ error: durationHint })
+  .regex(durationPattern, { error: durationHint, abort: true })
+  .refine(
+    (text) => durationMs(text) >= settleFloorMs,
+    `must be at least ${settleFloorMs}ms, or a target that is merely slow would be misjudged`,
+  )
+  .refine((text) => durationMs(text) <= 6 * 3_600_000, 'must be at most 6h');
+
+const timing = z.strictObject({
+  settle: duration
+    .optional()
+    .describe('How long the target may take to react. "Nothing happened" counts only after it.'),
+  progress: duration.optional().describe('How long the target may go without progress before a wait expires.'),
+});
+
+/** YAML reads an unquoted 8080 or true as no string, but on a command line it is one. */
+const word = z.union([z.string(), z.number(), z.boolean()], { error: 'expected text, a number or a boolean' });
+const command = z
+  .array(word, { error: 'expected a list such as [program, argument, ...]' })
+  .min(1, 'must name a program');
+
+const pattern = z.string().refine((source) => {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}, 'is not a regular expression');
+
+const variable = z.union(
+  [
+    word,
+    z.null(),
+    z.strictObject({
+      default: word.optional(),
+      path: z.boolean().optional().describe('The value is a path, even without a leading ./'),
+      secret: z.boolean().optional().describe('The value is kept out of logs and reports.'),
+      command: command.optional().describe('Its output is the value.'),
+      match: pattern.optional().describe("The first group of this expression is taken from the command's output."),
+      description: z.string().optional(),
+    }),
+  ],
+  { error: 'expected a value, null, or a mapping with default, path, secret, command, match or description' },
+);
+
+const object = z.looseObject({
+  apiVersion: z.string(),
+  kind: z.string(),
+  metadata: z.looseObject({ name: z.string(), namespace: z.string().optional() }),
+});
+
+const role = z.strictObject({
+  command: command.optional(),
+  env: z.record(z.string(), word).optional(),
+  timing: timing.optional(),
+  files: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('Written before the role starts, by path inside ${folder}.'),
+  objects: z
+    .array(object)
+    .optional()
+    .describe('Created before this role starts, or merged into the objects that exist.'),
+  locks: z
+    .array(
+      z.strictObject({ apiVersion: z.string(), kind: z.string(), namespace: z.string().optional(), name: z.string() }),
+    )
+    .optional()
+    .describe('Deleted when the process dies, so that its successor need not wait for them to expire.'),
+  reportedVersion: z
+    .string()
+    .regex(/^v\d+\.\d+\.\d+/, 'expected a version such as v1.34.0')
+    .optional()
+    .describe('What /version tells this role.'),
+});
+
+export const targetSchema = z.strictObject(
+  {
+    $schema: z.string().optional(),
+    version: z.literal(1, {
+      error: ({ input }) =>
+        typeof input === 'number' && input > 1
+          ? 'is newer than this nlc, which reads version 1. Upgrade nlc'
+          : 'must be 1',
+    }),
+    name: z.string().min(1),
+    extends: z.string().optional().describe('A built-in target, or a target file relative to this one.'),
+    identity: z
+      .strictObject({
+        organization: word.optional(),
+        project: word.optional(),
+        url: word.optional(),
+        version: word.optional(),
+        contact: word.optional(),
+      })
+      .optional(),
+    variables: z.record(z.string(), variable).optional(),
+    roles: z
+      .strictObject(
+        Object.fromEntries(roles.map((name) => [name, role.nullable().optional()])) as Record<
+          (typeof roles)[number],
+          z.ZodOptional<z.ZodNullable<typeof role>>
+        >,
+      )
+      .optional(),
+    timing: timing.optional(),
+    kinds: z
+      .array(
+        z.strictObject({
+          apiVersion: z.string().regex(/^[a-z0-9.-]+\/v\w+$/, 'expected GROUP/VERSION'),
+          kind: z.string(),
+          plural: z.string().optional(),
+          namespaced: z.boolean().optional(),
+        }),
+      )
+      .optional()
+      .describe("Custom kinds that the target needs beyond the protocol's."),
+    objects: z
+      .array(object)
+      .optional()
+      .describe('Created before any role starts, or merged into the objects that exist.'),
+    expectedFailures: z
+      .record(
+        z.string(),
+        z.union(
+          [
+            z.string(),
+            z.null(),
+            z.strictObject({ reason: z.string(), scenarios: z.array(z.string()).min(1).optional() }),
+          ],
+          { error: 'expected a reason, or a mapping with reason and scenarios' },
+        ),
+      )
+      .optional(),
+    defects: command.optional().describe('Prints the defects that ${defect} can switch on, as JSON.'),
+  },
+  { error: ({ code }) => (code === 'invalid_type' ? 'expected a mapping with version, name and roles' : undefined) },
+);
+
+export type TargetFile = z.infer<typeof targetSchema>;
+export type RoleEntry = z.infer<typeof role>;
+export type VariableEntry = z.infer<typeof variable>;
+
+export function targetJsonSchema(): object {
+  return { ...z.toJSONSchema(targetSchema, { target: 'draft-7' }), title: 'nlc target file' };
+}

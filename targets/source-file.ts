@@ -1,0 +1,142 @@
+import { readFileSync, statSync } from 'node:fs';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { z } from 'zod';
+import { messageOf, SetupError, suggestion } from '../helpers/errors/setup-error.js';
+import { type TargetFile, targetSchema } from './schema.js';
+
+export const maxTargetBytes = 1024 * 1024;
+export const maxNesting = 40;
+
+export type FieldPath = readonly PropertyKey[];
+
+function decode(bytes: Buffer): string {
+  // Windows PowerShell's > writes UTF-16.
+  const mark = bytes.subarray(0, 2).toString('hex');
+  return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8', { fatal: true }).decode(
+    bytes,
+  );
+}
+
+function readText(path: string): string {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new SetupError(`${path} is not a file. Name a target file, or a built-in target.`);
+  if (stats.size > maxTargetBytes)
+    throw new SetupError(`${path} is larger than the limit of ${maxTargetBytes} bytes for a target file.`);
+  try {
+    return decode(readFileSync(path));
+  } catch (error) {
+    throw new SetupError(
+      error instanceof TypeError
+        ? `${path} is not UTF-8 text. Save it as UTF-8.`
+        : `${path} cannot be read: ${messageOf(error)}`,
+    );
+  }
+}
+
+/** The fields that the schema knows at a path. */
+function fieldsAt(schema: z.core.$ZodType | undefined, path: FieldPath): string[] {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) return fieldsAt(schema.unwrap(), path);
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => fieldsAt(option, path));
+  const [step, ...rest] = path;
+  if (schema instanceof z.ZodObject) {
+    const shape = schema.shape as Record<PropertyKey, z.ZodType>;
+    return step === undefined ? Object.keys(shape) : fieldsAt(shape[step], rest);
+  }
+  if (schema instanceof z.ZodRecord) return fieldsAt(schema.valueType, rest);
+  return schema instanceof z.ZodArray ? fieldsAt(schema.element, rest) : [];
+}
+
+/** For a union, the complaints of the one branch that the value was evidently meant for. */
+function unwrap(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  const meant =
+    issue.code === 'invalid_union'
+      ? issue.errors.find(
+          (branch) =>
+            branch.every(({ code, path }) => code !== 'invalid_type' || path.length > 0) &&
+            branch[0]?.code !== 'invalid_union',
+        )
+      : undefined;
+  return meant ? meant.flatMap((inner) => unwrap({ ...inner, path: [...issue.path, ...inner.path] })) : [issue];
+}
+
+/** One target file, checked, that can say in which line a field stands. */
+export class SourceFile {
+  readonly content: TargetFile;
+  private readonly lines = new LineCounter();
+  private readonly document: Document;
+
+  constructor(readonly path: string) {
+    this.document = parseDocument(readText(path), { lineCounter: this.lines, prettyErrors: false, merge: true });
+    const parsed = targetSchema.safeParse(this.plainValue());
+    if (!parsed.success) throw this.explain(parsed.error.issues.flatMap(unwrap));
+    this.content = parsed.data;
+  }
+
+  has(path: FieldPath): boolean {
+    return this.document.hasIn(path);
+  }
+
+  error(path: FieldPath, message: string): SetupError {
+    let node: unknown = this.document.contents;
+    let offset = 0;
+    for (const step of path) {
+      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+      const marker = pair?.key ?? node;
+      if (isNode(marker)) offset = marker.range?.[0] ?? offset;
+    }
+    const field = path
+      .map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
+      .join('')
+      .slice(1);
+    return this.errorAt(offset, field ? `${field}: ${message}` : message);
+  }
+
+  private errorAt(offset: number, message: string): SetupError {
+    return new SetupError(`${this.path}:${Math.max(1, this.lines.linePos(offset).line)}: ${message}`);
+  }
+
+  private plainValue(): unknown {
+    const tooDeep = `nested deeper than the limit of ${maxNesting} levels`;
+    const [syntax] = this.document.errors;
+    if (syntax) {
+      const hint = syntax.message.includes('flow-map-start') ? '. Inside [ ] or { }, put quotes around "${name}"' : '';
+      const problem =
+        syntax.code === 'MULTIPLE_DOCS'
+          ? 'a target file holds one YAML document'
+          : syntax.code === 'RESOURCE_EXHAUSTION'
+            ? tooDeep
+            : syntax.message;
+      throw this.errorAt(syntax.pos[0], problem + hint);
+    }
+    visit(this.document, {
+      Node: (_, node, ancestors) => {
+        if (ancestors.filter((ancestor) => isMap(ancestor) || isSeq(ancestor)).length > maxNesting)
+          throw this.errorAt(node.range?.[0] ?? 0, tooDeep);
+        // As a number, the version 4.10 would become 4.1, and the mode 0644 lose its zero.
+        if (isScalar(node) && typeof node.value === 'number' && node.source !== String(node.value))
+          node.value = node.source;
+      },
+    });
+    try {
+      return JSON.parse(JSON.stringify(this.document.toJS())) as unknown;
+    } catch (error) {
+      throw this.errorAt(0, `its aliases cannot be expanded: ${messageOf(error).split('\n')[0]}`);
+    }
+  }
+
+  // A misspelt field also leaves the right one missing, so the misspelling is told first.
+  private explain(issues: z.core.$ZodIssue[]): SetupError {
+    const issue =
+      issues.find(({ path }) => path[0] === 'version' && this.has(path)) ??
+      issues.find(({ code }) => code === 'unrecognized_keys') ??
+      issues[0];
+    const path = issue?.path ?? [];
+    if (issue?.code === 'unrecognized_keys') {
+      const [key = ''] = issue.keys;
+      return this.error([...path, key], `unknown field. ${suggestion(key, fieldsAt(targetSchema, path))}`);
+    }
+    const missing = path.length > 0 && !this.has(path);
+    return this.error(path, missing ? 'is missing. Add it.' : `${issue?.message.replace('Invalid input: ', '')}.`);
+  }
+}

@@ -1,0 +1,164 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { execaSync } from 'execa';
+import { SetupError, suggestion } from '../helpers/errors/setup-error.js';
+import { packageRoot } from '../helpers/system/package.js';
+import { findProgram } from '../helpers/system/programs.js';
+import { isMapping, type Layers } from './layers.js';
+import { fill, isLaunchVariable, launchVariables, placeholdersUnder } from './placeholders.js';
+import type { VariableEntry } from './schema.js';
+import type { FieldPath } from './source-file.js';
+
+type Declaration = Extract<VariableEntry, object>;
+
+const commandMs = 15_000;
+
+/** Makes a value absolute if it is meant as a path. */
+export function asPath(value: string, folder: string, declared = false): string {
+  if (value.startsWith('~/')) return join(homedir(), value.slice(2));
+  const relative =
+    /^\.\.?(\/|$)/.test(value) ||
+    (declared && value !== '' && (value.includes('/') || existsSync(resolve(folder, value))));
+  return relative ? resolve(folder, value) : value;
+}
+
+/** A target's variables. Each is worked out when a field first needs it, so an absent role needs none. */
+export class Variables {
+  readonly values: Record<string, string> = { node: process.execPath, nlc: packageRoot };
+  readonly secrets: string[] = [];
+  private readonly declarations = new Map<string, Declaration>();
+  private readonly resolving = new Set<string>();
+
+  constructor(
+    private readonly layers: Layers,
+    private readonly overrides: ReadonlyMap<string, string>,
+  ) {
+    for (const [name, entry] of Object.entries(layers.content.variables ?? {})) {
+      if (isLaunchVariable(name) || Object.hasOwn(this.values, name))
+        throw layers.error(['variables', name], 'nlc sets this variable itself. Choose another name.');
+      this.declarations.set(name, isMapping(entry) ? entry : { default: entry ?? undefined });
+    }
+    for (const name of overrides.keys()) {
+      if (!this.declarations.has(name))
+        throw new SetupError(
+          `--set ${name}: the target ${layers.content.name} has no such variable. ${suggestion(name, [...this.declarations.keys()])}`,
+        );
+    }
+  }
+
+  isSecret(name: string): boolean {
+    return this.declarations.get(name)?.secret === true;
+  }
+
+  isUnset(name: string): boolean {
+    const declaration = this.declarations.get(name);
+    return (
+      declaration !== undefined &&
+      !this.overrides.has(name) &&
+      declaration.default === undefined &&
+      !declaration.command
+    );
+  }
+
+  /** Works out every variable that a field uses. */
+  require(value: unknown, path: FieldPath, atLaunch = false): void {
+    for (const [field, name] of placeholdersUnder(value, path)) {
+      if (Object.hasOwn(this.values, name) || (atLaunch && isLaunchVariable(name))) continue;
+      const declaration = this.declarations.get(name);
+      if (isLaunchVariable(name))
+        throw this.layers.error(field, `\${${name}} is known only in a role's command, env and files.`);
+      if (!declaration) {
+        const known = [...this.declarations.keys(), ...Object.keys(this.values), ...launchVariables];
+        throw this.layers.error(
+          field,
+          `\${${name}} is not a variable. ${suggestion(name, [...new Set(known)])} Write $\${${name}} for that text itself.`,
+        );
+      }
+      if (this.isUnset(name))
+        throw new SetupError(
+          `The target ${this.layers.content.name} needs --set ${name}=...${declaration.description ? ` (${declaration.description})` : ''}`,
+        );
+      if (this.resolving.has(name)) throw this.layers.error(field, `\${${name}} depends on itself.`);
+      this.resolving.add(name);
+      const resolved = this.resolve(name, declaration);
+      this.values[name] = resolved;
+      if (declaration.secret) this.secrets.push(resolved);
+    }
+  }
+
+  /** Fills a field's command in, and finds its program. */
+  command(words: readonly unknown[], path: FieldPath, atLaunch = false): string[] {
+    this.require(words, path, atLaunch);
+    const folder = this.layers.folderOf(path);
+    const [first = '', ...args] = words.map(String);
+    const wanted = asPath(fill(first, this.values), folder, fill(first, this.values).includes('/'));
+    const program = findProgram(wanted);
+    if (program) return [program, ...args.map((word) => asPath(word, folder))];
+    const problem = !wanted.includes('/')
+      ? 'is not on PATH'
+      : existsSync(wanted)
+        ? 'is not an executable file'
+        : 'does not exist';
+    const [[, variable] = []] = placeholdersUnder(first, []);
+    throw this.layers.error(
+      path,
+      `the program ${wanted} ${problem}. ${variable ? `Name the right one with --set ${variable}=PATH.` : 'Build it, or correct its path.'}`,
+    );
+  }
+
+  /** Runs a field's command, and returns its output. */
+  output(words: readonly unknown[], path: FieldPath): string {
+    const [program = '', ...args] = this.command(words, path);
+    const options = {
+      env: { PATH: process.env.PATH },
+      extendEnv: false,
+      stdin: 'ignore',
+      timeout: commandMs,
+      killSignal: 'SIGKILL',
+      reject: false,
+    } as const;
+    const result = execaSync(
+      program,
+      args.map((word) => fill(word, this.values)),
+      options,
+    );
+    if (!result.failed) return result.stdout.trim();
+    const why = result.timedOut
+      ? `did not end within ${commandMs / 1000} s`
+      : `failed (${result.exitCode ?? result.signal ?? result.code})`;
+    const lastLines = `${result.stdout ?? ''}\n${result.stderr ?? ''}`
+      .trim()
+      .split('\n')
+      .slice(-10)
+      .map((line) => `\n    ${line}`)
+      .join('');
+    throw this.layers.error(path, `${program} ${why}. Check that it is the right program.${lastLines.trimEnd()}`);
+  }
+
+  private resolve(name: string, declaration: Declaration): string {
+    const path = ['variables', name];
+    const override = this.overrides.get(name);
+    if (declaration.command && override === undefined) {
+      const output = this.output(declaration.command, [...path, 'command']);
+      const found = declaration.match ? new RegExp(declaration.match, 'm').exec(output) : [output];
+      if (!found)
+        throw this.layers.error(
+          [...path, 'match'],
+          `does not match the output "${output.slice(0, 200)}". Give the value with --set ${name}=VALUE.`,
+        );
+      return found[1] ?? found[0] ?? '';
+    }
+    if (override === undefined) this.require(declaration.default, path);
+    const value = override ?? fill(String(declaration.default), this.values);
+    const isPath =
+      declaration.path ??
+      (value.includes('/') &&
+        !value.startsWith('/') &&
+        existsSync(resolve(override === undefined ? this.layers.folderOf(path) : '.', value)));
+    const resolved = asPath(value, override === undefined ? this.layers.folderOf(path) : process.cwd(), isPath);
+    if (declaration.path && !existsSync(resolved) && !findProgram(resolved))
+      throw new SetupError(`${name} is set to ${resolved}, which does not exist. Correct it with --set ${name}=PATH.`);
+    return resolved;
+  }
+}
