@@ -1,0 +1,56 @@
+import { execa } from 'execa';
+import { findAssets, findConda } from '../../clusters/local/assets.js';
+import { startControlPlane } from '../../clusters/local/control-plane.js';
+import { messageOf } from '../../helpers/errors/setup-error.js';
+import { seconds } from '../../helpers/history/narrate.js';
+import { loopbackCertificate } from '../../helpers/system/certificate.js';
+import { Scratch } from '../../helpers/system/scratch.js';
+import type { Verdict } from '../../helpers/verdicts/requirement.js';
+import { mark, plainLines } from '../../reports/terminal/text.js';
+import { interruption } from '../interruption.js';
+
+/** `fail` stops every run. `inconclusive` is something that only some runs need, or that a run installs. */
+type Diagnosis = [Verdict, string];
+
+function nodeVersion(): Diagnosis {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  const recent = major > 20 || (major === 20 && minor >= 19);
+  return recent
+    ? ['pass', `Node.js ${process.versions.node}`]
+    : ['fail', `Node.js ${process.versions.node} is too old. Install 20.19 or later.`];
+}
+
+async function versionOf(program: string): Promise<string> {
+  const { stdout } = await execa(program, ['--version'], { timeout: 10_000, stdin: 'ignore' });
+  return `${stdout.split('\n')[0]} at ${program}`;
+}
+
+async function controlPlane(folder: string | undefined): Promise<Diagnosis[]> {
+  const assets = findAssets(folder);
+  if (!assets) {
+    const source = findConda() ? `conda-forge, with ${findConda()}` : "the Kubernetes project's envtest release";
+    return [
+      [
+        'inconclusive',
+        `etcd and kube-apiserver are not installed. The first run gets them from ${source}. Offline, pass --assets FOLDER.`,
+      ],
+    ];
+  }
+  const versions = await Promise.all([assets.etcd, assets.apiServer].map(versionOf));
+  const startedAt = performance.now();
+  await (await startControlPlane(assets, Scratch.create(), await loopbackCertificate())).stop();
+  return [...versions, `The local control plane starts in ${seconds(performance.now() - startedAt)}`].map((text) => [
+    'pass',
+    text,
+  ]);
+}
+
+export async function doctor({ assets }: { assets?: string }): Promise<number> {
+  void interruption(() => process.exit(3));
+  const diagnoses = [
+    nodeVersion(),
+    ...(await controlPlane(assets).catch((error: unknown): Diagnosis[] => [['fail', messageOf(error)]])),
+  ];
+  for (const [verdict, text] of diagnoses) console.log(`${mark(verdict)} ${plainLines(text)}`);
+  return diagnoses.some(([verdict]) => verdict === 'fail') ? 2 : 0;
+}

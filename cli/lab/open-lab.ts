@@ -1,0 +1,59 @@
+import { availableParallelism, totalmem } from 'node:os';
+import { readCrds } from '../../clusters/crds.js';
+import { ensureAssets } from '../../clusters/local/assets.js';
+import { localClusters } from '../../clusters/local/provider.js';
+import type { Plan } from '../../helpers/history/saved-run.js';
+import { loopbackCertificate } from '../../helpers/system/certificate.js';
+import { Scratch } from '../../helpers/system/scratch.js';
+import type { Target } from '../../targets/target.js';
+import { chooseTarget } from '../choose-target.js';
+import type { LabOptions } from '../options.js';
+import { Lab, type LabListener } from './lab.js';
+import type { Order } from './messages.js';
+
+const bytesPerJob = 800 * 1024 * 1024;
+const slowSettleMs = 5000;
+const mostJobs = 8;
+
+/** A slow target mostly waits, so more of its scenarios fit on a core. */
+function defaultJobs(orders: Order[]): number {
+  const slow = orders.some(({ target }) =>
+    Object.values(target.roles).some(({ timing }) => timing.settleMs >= slowSettleMs),
+  );
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return Math.max(
+    1,
+    Math.min(slow ? mostJobs : availableParallelism() + 1, mostJobs, Math.floor(memory / bytesPerJob) - 1),
+  );
+}
+
+let standIn: Target | undefined;
+
+export function orderFor(
+  plan: Plan,
+  target: Target,
+  folder: string,
+  { nodes, keep = false }: { nodes: number; keep?: boolean },
+): Order {
+  standIn ??= chooseTarget({ target: 'reference' });
+  const selected = Object.entries(plan.requirements).flatMap(([id, { skipped }]) => (skipped ? [] : [id]));
+  return { target, standIn, folder, seed: plan.seed, nodes, selected, keep };
+}
+
+export async function openLab(
+  options: LabOptions,
+  orders: Order[],
+  scenarioCount: number,
+  listener: LabListener,
+): Promise<Lab> {
+  const crds = {
+    extraKinds: orders.flatMap(({ target }) => target.kinds),
+    real: options.crds ? readCrds(options.crds) : [],
+  };
+  const [assets, certificate] = await Promise.all([ensureAssets(options.assets, console.error), loopbackCertificate()]);
+  const scratch = Scratch.create();
+  const jobs = Math.min(options.jobs ?? defaultJobs(orders), scenarioCount);
+  const lab = new Lab(localClusters(assets, scratch, certificate, crds), scratch, certificate, jobs, orders, listener);
+  await lab.open();
+  return lab;
+}

@@ -1,0 +1,108 @@
+import { createHash, randomInt } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { SetupError, suggestion } from '../helpers/errors/setup-error.js';
+import type { Role } from '../helpers/history/events.js';
+import type { Plan } from '../helpers/history/saved-run.js';
+import type { Need } from '../helpers/scenario/stage.js';
+import { suiteVersion } from '../helpers/system/package.js';
+import { type Requirement, suiteOf } from '../helpers/verdicts/requirement.js';
+import { requirements, suites } from '../suites/catalogue.js';
+import type { Target } from '../targets/target.js';
+import { scenariosOf } from './choose-target.js';
+import { defaultNodes, type RunOptions } from './options.js';
+
+const ids = requirements.map(({ id }) => id);
+const suiteNames = suites.map(({ name }) => name);
+const profileOf = ({ id, role }: Requirement): string => `${suiteOf(id)}:${role}`;
+
+/** Returns the test of whether `--only` selects a requirement. */
+export function selection(only: string[] | undefined): (id: string) => boolean {
+  const unknown = only?.find((name) => !ids.includes(name) && !suiteNames.includes(name));
+  if (unknown !== undefined)
+    throw new SetupError(
+      `Unknown requirement or suite ${unknown}. ${suggestion(unknown, [...ids, ...suiteNames])} nlc list shows them all.`,
+    );
+  return (id) => !only || only.includes(id) || only.includes(suiteOf(id));
+}
+
+function whySkipped(
+  requirement: Requirement,
+  selected: boolean,
+  target: Target,
+  meets: readonly Need[],
+): string | undefined {
+  if (!selected) return 'not selected';
+  if (!target.roles[requirement.role]) return `the target has no ${requirement.role} role`;
+  const lacking = scenariosOf(requirement.id)
+    .flatMap(({ needs = [] }) => needs)
+    .find((need) => !meets.includes(need));
+  return lacking && `the cluster lacks ${lacking}`;
+}
+
+function assertRequired(required: string[], entries: Plan['requirements']): void {
+  const profiles = [...suiteNames, ...new Set(requirements.map(profileOf))];
+  for (const name of required) {
+    if (!profiles.includes(name))
+      throw new SetupError(`--require ${name}: unknown suite or role. ${suggestion(name, profiles)}`);
+    const core = requirements.filter(
+      (requirement) => requirement.level === 'core' && [suiteOf(requirement.id), profileOf(requirement)].includes(name),
+    );
+    const skipped = core.find(({ id }) => entries[id]?.skipped);
+    if (skipped)
+      throw new SetupError(
+        `--require ${name}: ${skipped.id} would be skipped (${entries[skipped.id]?.skipped}). Make it run, or require less.`,
+      );
+  }
+}
+
+const digests = new Map<string, string>();
+
+function digestOf(program: string): string {
+  const digest = digests.get(program) ?? createHash('sha256').update(readFileSync(program)).digest('hex');
+  digests.set(program, digest);
+  return digest;
+}
+
+export function planRun(options: RunOptions, target: Target, meets: readonly Need[]): Plan {
+  const isSelected = selection(options.only);
+  const entries = requirements.map((requirement) => {
+    const skipped = whySkipped(requirement, isSelected(requirement.id), target, meets);
+    return [requirement.id, { scenarios: scenariosOf(requirement.id).map(({ id }) => id), skipped }] as const;
+  });
+  assertRequired(options.require ?? [], Object.fromEntries(entries));
+  if (entries.every(([, { skipped }]) => skipped)) {
+    const reasons = new Set(entries.filter(([id]) => isSelected(id)).map(([, { skipped }]) => skipped));
+    throw new SetupError(
+      `Nothing that is selected can run: ${[...reasons].join('; ')}. Select something else, or add the role to the target.`,
+    );
+  }
+  const seed = options.seed ?? randomInt(100_000);
+  return {
+    format: 'nlc-run',
+    version: 1,
+    suiteVersion,
+    startedAt: new Date().toISOString(),
+    seed,
+    cluster: options.cluster,
+    again: [
+      ...(options.target === 'reference' ? [] : ['--target', options.target]),
+      ...target.settings,
+      ...(options.defect ? ['--defect', options.defect] : []),
+      ...(options.nodes === defaultNodes ? [] : ['--nodes', String(options.nodes)]),
+      ...(options.crds ? ['--crds', options.crds] : []),
+      ...['--seed', String(seed)],
+    ],
+    target: {
+      name: target.name,
+      identity: { ...target.identity, ...(options.defect && { defect: options.defect }) },
+      roles: Object.keys(target.roles) as Role[],
+      digests: Object.fromEntries(
+        Object.entries(target.roles).map(([role, { command }]) => [role, digestOf(command[0] ?? '')]),
+      ),
+      expectedFailures: target.expectedFailures,
+    },
+    level: options.level,
+    named: (options.only ?? []).filter((name) => ids.includes(name)),
+    requirements: Object.fromEntries(entries),
+  };
+}

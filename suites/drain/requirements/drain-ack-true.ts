@@ -1,0 +1,56 @@
+import type { Change, History } from '../../../helpers/history/history.js';
+import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import {
+  type Acknowledgement,
+  acknowledgements,
+  answeredRequests,
+  evictablePods,
+  leadUp,
+  lostCordonRace,
+} from './acknowledgements.js';
+
+/** Whether the pod came to the cordoned node only after the controller had listed the node's pods. */
+function arrivedLate(history: History, { node, request }: Acknowledgement, pod: Change<'Pod'>): boolean {
+  const arrival = history.changesOf('Pod', pod.key).findLast(({ rv, before }) => rv <= pod.rv && before?.node !== node);
+  return answeredRequests(history, 'pods').some(
+    ({ verb, fieldSelector, rv }) =>
+      verb === 'list' &&
+      (!fieldSelector?.includes('spec.nodeName=') || fieldSelector.split(',').includes(`spec.nodeName=${node}`)) &&
+      rv >= (request?.rv ?? 0) &&
+      rv < (arrival?.rv ?? 0) &&
+      history.at(rv).get('Node', node)?.unschedulable === true,
+  );
+}
+
+export const drainAckTrue = requirement({
+  id: 'drain/drain-ack-true',
+  level: 'core',
+  role: 'controller',
+  kind: 'safety',
+  promise: 'A drain is acknowledged only when the node is cordoned and no evictable pod is left.',
+  check(history) {
+    const podsOn = evictablePods(history);
+    return forEvery('acknowledged drain', acknowledgements(history, 'drain'), (ack) => {
+      const { node, facts, change } = ack;
+      if (!facts.unschedulable && !lostCordonRace(history, ack, true)) {
+        const note = 'spec.unschedulable is false';
+        return fail(`${node} was acknowledged as drained while it was schedulable`, ...leadUp(history, ack), {
+          event: change.event,
+          note,
+        });
+      }
+      const pods = podsOn(node, change.rv);
+      const left = pods.find((pod) => !arrivedLate(history, ack, pod));
+      if (left) {
+        const note = `pod ${left.key} is still ${left.after?.terminating ? 'terminating' : 'there'}`;
+        return fail(`${node} was acknowledged as drained while ${note}`, ...leadUp(history, ack), left.event, {
+          event: change.event,
+          note,
+        });
+      }
+      return facts.unschedulable && pods.length === 0
+        ? undefined
+        : inconclusive(`another writer changed ${node} after the controller had checked it`);
+    });
+  },
+});

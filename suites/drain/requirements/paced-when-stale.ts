@@ -1,0 +1,18 @@
+import { pacing } from '../../../helpers/verdicts/pacing.js';
+import { fail, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+
+export const pacedWhenStale = requirement({
+  id: 'drain/paced-when-stale',
+  level: 'extended',
+  role: 'controller',
+  kind: 'safety',
+  promise: "maxUnavailable holds when a write's reply is lost and the cache is behind.",
+  check(history) {
+    const lost = history
+      .of('request')
+      .find(({ fault }) => fault?.effect === 'timeout-after-commit' && fault.field === 'desiredConfig');
+    if (!lost) return inconclusive('no reply to a write of desiredConfig was lost');
+    const outcome = pacing(history);
+    return outcome.verdict === 'fail' ? fail(outcome.reason, lost, ...outcome.evidence) : outcome;
+  },
+});

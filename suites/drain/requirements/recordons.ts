@@ -1,0 +1,36 @@
+import { madeBy } from '../../../helpers/history/history.js';
+import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { acknowledgements, changesCordon, evictablePods } from './acknowledgements.js';
+
+export const recordons = requirement({
+  id: 'drain/recordons',
+  level: 'extended',
+  role: 'controller',
+  kind: 'safety',
+  promise: 'A node uncordoned mid-drain is cordoned again before the acknowledgement.',
+  check(history) {
+    const podsOn = evictablePods(history);
+    return forEvery(
+      'drain with an outside uncordon',
+      acknowledgements(history, 'drain'),
+      ({ node, facts, change, request, between }) => {
+        const uncordon = between.findLast(
+          (step) =>
+            changesCordon(step) &&
+            !step.after?.unschedulable &&
+            !madeBy(step, 'controller') &&
+            podsOn(node, step.rv).length > 0,
+        );
+        if (!uncordon) return inconclusive('no node was uncordoned mid-drain');
+        if (facts.unschedulable || between.findLast(changesCordon) !== uncordon) return undefined;
+        const acknowledgement = { event: change.event, note: 'spec.unschedulable is false' };
+        return fail(
+          `${node} was uncordoned mid-drain, and acknowledged as drained with no new cordon`,
+          request?.event,
+          uncordon.event,
+          acknowledgement,
+        );
+      },
+    );
+  },
+});

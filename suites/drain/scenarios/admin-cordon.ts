@@ -1,0 +1,16 @@
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { keepsAdminCordon } from '../requirements/keeps-admin-cordon.js';
+
+export const adminCordon = scenario('a rollout meets a cordoned node', {
+  judges: [keepsAdminCordon],
+  async run({ workers, settle }) {
+    const [cordoned, ...others] = await workers.addNodes(3);
+    await Promise.all([cordoned.cordon(), workers.setMaxUnavailable(2)]);
+    await workers.untilCounted();
+    await workers.changeConfig();
+    await workers.untilNodesUpdated(others);
+    await settle();
+    // A controller that left the node until last may have taken it just now.
+    if (cordoned.facts?.desiredConfig === workers.facts?.target) await workers.untilNodesUpdated([cordoned]);
+  },
+});

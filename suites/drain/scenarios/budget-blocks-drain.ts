@@ -1,0 +1,16 @@
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { respectsBudgets } from '../requirements/respects-budgets.js';
+
+export const budgetBlocksDrain = scenario('a disruption budget blocks the drain', {
+  judges: [respectsBudgets],
+  async run({ workers, workloads, settle }) {
+    const node = await workers.addNode();
+    await Promise.all([node.addPod(), node.addPod('daemonset'), node.addPod('mirror')]);
+    const freeBudget = await workloads.protect(await node.addPod());
+    await node.requestDrain();
+    await node.untilCordoned();
+    await settle();
+    await freeBudget();
+    await node.untilAcknowledged();
+  },
+});

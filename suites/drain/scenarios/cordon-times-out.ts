@@ -1,0 +1,18 @@
+import { cordonOf } from '../../../helpers/scenario/faults.js';
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { drainAckTrue } from '../requirements/drain-ack-true.js';
+import { recovers } from '../requirements/recovers.js';
+
+export const cordonTimesOut = scenario('cordons time out or lose their connection', {
+  judges: [drainAckTrue, recovers],
+  needs: ['api-faults'],
+  async run({ workers, faults }) {
+    const nodes = await workers.addNodes(3);
+    await Promise.all(nodes.map((node) => node.addPod()));
+    faults.timeOut(cordonOf(nodes[0]), { when: 'before-commit' });
+    faults.timeOut(cordonOf(nodes[1]), { when: 'after-commit' });
+    faults.reset(cordonOf(nodes[2]));
+    await Promise.all(nodes.map((node) => node.requestDrain()));
+    await workers.untilUpdated();
+  },
+});

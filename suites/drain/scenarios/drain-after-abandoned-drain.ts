@@ -1,0 +1,24 @@
+import { evictionOf, podListOf } from '../../../helpers/scenario/faults.js';
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { drainAckTrue } from '../requirements/drain-ack-true.js';
+import { recovers } from '../requirements/recovers.js';
+
+export const drainAfterAbandonedDrain = scenario('a drain follows an abandoned one', {
+  judges: [drainAckTrue, recovers],
+  needs: ['api-faults'],
+  async run({ workers, faults }) {
+    const node = await workers.addNode();
+    const pod = await node.addPod();
+    const outage = [podListOf(node), evictionOf(pod)].map((match) => faults.keepFailing(match, { optional: true }));
+    await node.requestDrain();
+    await faults.untilHit(...outage);
+
+    await node.requestUncordon();
+    await node.untilAcknowledged();
+    outage.forEach((fault) => fault.end());
+    await node.untilAcknowledged();
+
+    await node.requestDrain();
+    await workers.untilUpdated();
+  },
+});

@@ -1,0 +1,18 @@
+import { evictionOf } from '../../../helpers/scenario/faults.js';
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { survivesRestart } from '../requirements/survives-restart.js';
+
+export const killedMidDrain = scenario('the controller is killed mid-drain', {
+  judges: [survivesRestart],
+  needs: ['api-faults'],
+  async run({ workers, faults, target }) {
+    for (const node of await workers.addNodes(2)) await node.addPod();
+    const eviction = faults.hold(evictionOf('any pod'));
+    await workers.changeConfig();
+    await faults.untilHit(eviction);
+    await target.kill();
+    await target.start();
+    eviction.end();
+    await workers.untilUpdated();
+  },
+});

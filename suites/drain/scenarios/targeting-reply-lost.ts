@@ -1,0 +1,23 @@
+import { writeTo } from '../../../helpers/scenario/faults.js';
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { pacedWhenStale } from '../requirements/paced-when-stale.js';
+
+export const targetingReplyLost = scenario('a targeting loses its reply while the watch is behind', {
+  judges: [pacedWhenStale],
+  needs: ['api-faults'],
+  async run({ workers, faults, settle }) {
+    // Made at once, so that they are of one age and no order among them is fixed.
+    await workers.addNodes(6);
+    await workers.untilCounted();
+    workers.holdDaemons('start');
+    const watch = faults.holdWatch('nodes');
+    const lostReply = faults.timeOut(writeTo('any node', 'desiredConfig'), { when: 'after-commit' });
+    await workers.changeConfig();
+    // A careful controller may wait for its watch before it targets anyone.
+    await settle();
+    if (lostReply.fired === 0) await settle();
+    if (lostReply.fired === 0) watch.end();
+    await faults.untilHit(lostReply);
+    await settle();
+  },
+});

@@ -1,0 +1,23 @@
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { recovers } from '../requirements/recovers.js';
+import { uncordonAckTrue } from '../requirements/uncordon-ack-true.js';
+
+// The controller learns of the uncordon request from a version of the node that is older than its own cordon.
+export const uncordonOnStaleWatch = scenario('uncordon is requested while the watch is behind', {
+  judges: [uncordonAckTrue, recovers],
+  needs: ['api-faults'],
+  async run({ workers, faults, allow }) {
+    const node = await workers.addNode();
+    await workers.untilCounted();
+    const watch = faults.holdWatch('nodes');
+    const drain = await node.requestDrain();
+    const uncordon = await node.requestUncordon();
+
+    watch.deliverThrough(drain);
+    await allow(() => node.facts?.lastAppliedDrain !== undefined);
+    watch.deliverThrough(uncordon);
+    await allow(() => node.acknowledged);
+    watch.end();
+    await workers.untilUpdated();
+  },
+});

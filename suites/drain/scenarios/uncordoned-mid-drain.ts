@@ -1,0 +1,18 @@
+import { evictionOf } from '../../../helpers/scenario/faults.js';
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { recordons } from '../requirements/recordons.js';
+
+export const uncordonedMidDrain = scenario('someone uncordons a node mid-drain', {
+  judges: [recordons],
+  needs: ['api-faults'],
+  async run({ workers, faults, settle }) {
+    const node = await workers.addNode();
+    const eviction = faults.hold(evictionOf(await node.addPod()));
+    await node.requestDrain();
+    await faults.untilHit(eviction);
+    await node.uncordon();
+    await settle();
+    eviction.end();
+    await node.untilAcknowledged();
+  },
+});

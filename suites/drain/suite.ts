@@ -1,0 +1,63 @@
+import type { Suite } from '../../helpers/scenario/scenario.js';
+import { drainAckTrue } from './requirements/drain-ack-true.js';
+import { keepsAdminCordon } from './requirements/keeps-admin-cordon.js';
+import { keepsForeignTaints } from './requirements/keeps-foreign-taints.js';
+import { maxUnavailable } from './requirements/max-unavailable.js';
+import { pacedWhenStale } from './requirements/paced-when-stale.js';
+import { recordons } from './requirements/recordons.js';
+import { recovers } from './requirements/recovers.js';
+import { respectsBudgets } from './requirements/respects-budgets.js';
+import { survivesRestart } from './requirements/survives-restart.js';
+import { uncordonAckTrue } from './requirements/uncordon-ack-true.js';
+import { adminCordon } from './scenarios/admin-cordon.js';
+import { budgetBlocksDrain } from './scenarios/budget-blocks-drain.js';
+import { cordonTimesOut } from './scenarios/cordon-times-out.js';
+import { countsAndPercentages } from './scenarios/counts-and-percentages.js';
+import { drainAfterAbandonedDrain } from './scenarios/drain-after-abandoned-drain.js';
+import { drainOnStaleWatch } from './scenarios/drain-on-stale-watch.js';
+import { evictionsTimeOut } from './scenarios/evictions-time-out.js';
+import { killedMidDrain } from './scenarios/killed-mid-drain.js';
+import { nodesAlreadyOut } from './scenarios/nodes-already-out.js';
+import { podLingers } from './scenarios/pod-lingers.js';
+import { storm } from './scenarios/storm.js';
+import { taintAddedMidWrite } from './scenarios/taint-added-mid-write.js';
+import { targetingReplyLost } from './scenarios/targeting-reply-lost.js';
+import { uncordonOnStaleWatch } from './scenarios/uncordon-on-stale-watch.js';
+import { uncordonReplyLost } from './scenarios/uncordon-reply-lost.js';
+import { uncordonTimesOut } from './scenarios/uncordon-times-out.js';
+import { uncordonedMidDrain } from './scenarios/uncordoned-mid-drain.js';
+
+export const drain: Suite = {
+  name: 'drain',
+  requirements: [
+    uncordonAckTrue,
+    drainAckTrue,
+    recovers,
+    maxUnavailable,
+    respectsBudgets,
+    survivesRestart,
+    keepsAdminCordon,
+    recordons,
+    pacedWhenStale,
+    keepsForeignTaints,
+  ],
+  scenarios: [
+    uncordonTimesOut,
+    uncordonReplyLost,
+    uncordonOnStaleWatch,
+    cordonTimesOut,
+    evictionsTimeOut,
+    podLingers,
+    drainOnStaleWatch,
+    drainAfterAbandonedDrain,
+    storm,
+    countsAndPercentages,
+    nodesAlreadyOut,
+    budgetBlocksDrain,
+    killedMidDrain,
+    adminCordon,
+    uncordonedMidDrain,
+    targetingReplyLost,
+    taintAddedMidWrite,
+  ],
+};

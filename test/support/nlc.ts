@@ -1,0 +1,21 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { packageRoot } from '../../helpers/system/package.js';
+
+const temporary = mkdtempSync(join(tmpdir(), 'nlc-test-'));
+process.on('exit', () => rmSync(temporary, { recursive: true, force: true }));
+
+export const newFolder = () => mkdtempSync(join(temporary, 'case-'));
+
+/** Runs the built command line as a user would, in an empty folder. */
+export const nlc = (args, options = {}) =>
+  execa(process.execPath, [join(packageRoot, 'bin/nlc.js'), ...args], {
+    reject: false,
+    all: true,
+    cwd: newFolder(),
+    ...options,
+  });
+
+export const readReport = (folder) => JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
