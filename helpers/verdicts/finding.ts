@@ -37,12 +37,7 @@ export function isReadBy({ header }: Pick<History, 'header'>, requirement: Requi
 }
 
 function outcomeOf(requirement: Requirement, history: History): Outcome {
-  let outcome: Outcome;
-  try {
-    outcome = requirement.check(history);
-  } catch (error) {
-    return inconclusive(`the checker broke: ${messageOf(error)}`);
-  }
+  const outcome = requirement.check(history);
   if (outcome.verdict === 'fail') return outcome;
   if (history.incomplete) return inconclusive(history.incomplete);
   const [unfired] = unfiredFaults(history, false);
@@ -62,8 +57,14 @@ function evidenceLines(history: History, evidence: Evidence[]): EvidenceLine[] {
 export function findingIn(history: History, requirement: Requirement): Finding | undefined {
   if (!isReadBy(history, requirement)) return undefined;
   const { id: scenario, judges } = history.header.scenario;
-  const outcome = outcomeOf(requirement, history);
-  const finding = { requirement: requirement.id, scenario, verdict: outcome.verdict, reason: outcome.reason };
-  if (outcome.verdict === 'fail') return { ...finding, evidence: evidenceLines(history, outcome.evidence) };
-  return judges.includes(requirement.id) ? finding : undefined;
+  const subject = { requirement: requirement.id, scenario };
+  try {
+    const outcome = outcomeOf(requirement, history);
+    const finding = { ...subject, verdict: outcome.verdict, reason: outcome.reason };
+    if (outcome.verdict === 'fail') return { ...finding, evidence: evidenceLines(history, outcome.evidence) };
+    return judges.includes(requirement.id) ? finding : undefined;
+  } catch (error) {
+    // Told in any scenario, since the failure that it missed could be in any.
+    return { ...subject, verdict: 'inconclusive', reason: `the checker broke: ${messageOf(error)}` };
+  }
 }

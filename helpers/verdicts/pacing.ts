@@ -15,7 +15,7 @@ export function isTargeting(change: Change<'Node'>): boolean {
   );
 }
 
-/** A node that failed on a config which the pool has left behind may be given the new one at no cost. */
+/** A node that failed on a config which the pool has left behind is not out until it is given the new one. */
 function isOut(node: NodeFacts, pool: PoolFacts): boolean {
   return (
     !node.ready || node.unschedulable || !(isDone(node) || (isDegraded(node) && node.desiredConfig !== pool.target))
@@ -101,14 +101,14 @@ export function pacing(history: History): Outcome {
     if (isKind(change, 'MachineConfigPool')) census.poolChanged(change);
     else if (!isKind(change, 'Node')) continue;
     else {
-      census.nodeChanged(change);
-      const pool =
-        change.before && isAvailable(change.before) && isTargeting(change)
-          ? poolOf(change.before, census.pools)
-          : undefined;
+      const { before } = change;
+      const pool = before && isTargeting(change) ? poolOf(before, census.pools) : undefined;
       const tally = census.tallies.get(pool ?? '');
-      if (pool && tally) {
-        outcomes.push(tally.room < 1 ? overrun(change, pool, tally, census.allowed(pool)) : undefined);
+      const wasOut = tally?.out.has(change.key);
+      census.nodeChanged(change);
+      if (before && pool && tally && !wasOut) {
+        if (isAvailable(before))
+          outcomes.push(tally.room < 1 ? overrun(change, pool, tally, census.allowed(pool)) : undefined);
         tally.room -= 1;
       }
     }

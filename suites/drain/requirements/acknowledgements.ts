@@ -43,6 +43,15 @@ export function answeredRequests(history: History, resource: string): (EventOf<'
     );
 }
 
+/** Whether a list's field selector leaves in an object with these fields. Other fields are taken to fit. */
+export function listShows({ verb, fieldSelector = '' }: EventOf<'request'>, fields: Record<string, string>): boolean {
+  const fits = (term: string): boolean => {
+    const [, field = '', operator, value] = /^(.*?)(!=|==?)(.*)$/.exec(term) ?? [];
+    return !Object.hasOwn(fields, field) || (fields[field] === value) === (operator !== '!=');
+  };
+  return verb === 'list' && fieldSelector.split(',').every(fits);
+}
+
 /**
  * Whether the controller was shown the cordon in the requested state, by a live read or a write's reply, and another
  * writer changed it afterwards. Every known implementation loses that race.
@@ -55,11 +64,11 @@ export function lostCordonRace(
   const flip = between.findLast(changesCordon);
   if (!flip || madeBy(flip, 'controller')) return false;
   return answeredRequests(history, 'nodes').some(
-    ({ key, verb, rv }) =>
-      (key === node || verb === 'list') &&
-      rv >= (request?.rv ?? 0) &&
-      rv < flip.rv &&
-      history.at(rv).get('Node', node)?.unschedulable === wanted,
+    (answer) =>
+      (answer.key === node || listShows(answer, { 'metadata.name': node })) &&
+      answer.rv >= (request?.rv ?? 0) &&
+      answer.rv < flip.rv &&
+      history.at(answer.rv).get('Node', node)?.unschedulable === wanted,
   );
 }
 

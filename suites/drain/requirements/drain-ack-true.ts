@@ -6,19 +6,20 @@ import {
   answeredRequests,
   evictablePods,
   leadUp,
+  listShows,
   lostCordonRace,
 } from './acknowledgements.js';
 
 /** Whether the pod came to the cordoned node only after the controller had listed the node's pods. */
 function arrivedLate(history: History, { node, request }: Acknowledgement, pod: Change<'Pod'>): boolean {
   const arrival = history.changesOf('Pod', pod.key).findLast(({ rv, before }) => rv <= pod.rv && before?.node !== node);
+  const fields = { 'spec.nodeName': node, 'metadata.name': pod.key.slice(pod.key.indexOf('/') + 1) };
   return answeredRequests(history, 'pods').some(
-    ({ verb, fieldSelector, rv }) =>
-      verb === 'list' &&
-      (!fieldSelector?.includes('spec.nodeName=') || fieldSelector.split(',').includes(`spec.nodeName=${node}`)) &&
-      rv >= (request?.rv ?? 0) &&
-      rv < (arrival?.rv ?? 0) &&
-      history.at(rv).get('Node', node)?.unschedulable === true,
+    (list) =>
+      listShows(list, fields) &&
+      list.rv >= (request?.rv ?? 0) &&
+      list.rv < (arrival?.rv ?? 0) &&
+      history.at(list.rv).get('Node', node)?.unschedulable === true,
   );
 }
 

@@ -21,7 +21,9 @@ export const keepsForeignTaints = requirement({
         }
         const wrote = history
           .changesOf('Node', node)
-          .some((change) => change.rv > added.rv && madeBy(change, 'controller'));
+          .some(
+            (change) => change.rv > added.rv && change.rv < (removed?.rv ?? Infinity) && madeBy(change, 'controller'),
+          );
         return wrote ? undefined : inconclusive(`the controller did not write to ${node} after it was tainted`);
       },
     ),

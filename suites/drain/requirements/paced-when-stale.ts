@@ -1,3 +1,4 @@
+import { succeeded } from '../../../helpers/history/history.js';
 import { pacing } from '../../../helpers/verdicts/pacing.js';
 import { fail, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 
@@ -10,6 +11,7 @@ export const pacedWhenStale = requirement({
   check(history) {
     const lost = history
       .of('request')
+      .filter(succeeded)
       .find(({ fault }) => fault?.effect === 'timeout-after-commit' && fault.field === 'desiredConfig');
     if (!lost) return inconclusive('no reply to a write of desiredConfig was lost');
     const outcome = pacing(history);

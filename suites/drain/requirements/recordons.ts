@@ -22,12 +22,17 @@ export const recordons = requirement({
             podsOn(node, step.rv).length > 0,
         );
         if (!uncordon) return inconclusive('no node was uncordoned mid-drain');
-        if (facts.unschedulable || between.findLast(changesCordon) !== uncordon) return undefined;
+        const later = between.filter((step) => step.rv > uncordon.rv && changesCordon(step));
+        const ownLast = later.findLast((step) => madeBy(step, 'controller'));
+        if (ownLast?.after?.unschedulable) return undefined;
+        if (facts.unschedulable || (later.length > 0 && !ownLast))
+          return inconclusive(`someone else cordoned ${node} again`);
         const acknowledgement = { event: change.event, note: 'spec.unschedulable is false' };
         return fail(
           `${node} was uncordoned mid-drain, and acknowledged as drained with no new cordon`,
           request?.event,
           uncordon.event,
+          ownLast?.event,
           acknowledgement,
         );
       },

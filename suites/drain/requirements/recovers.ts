@@ -1,6 +1,25 @@
+import type { Change, History } from '../../../helpers/history/history.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { rolloutShortfall } from '../../../helpers/verdicts/pools.js';
-import { counted, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import {
+  counted,
+  type Evidence,
+  fail,
+  inconclusive,
+  type Proof,
+  requirement,
+} from '../../../helpers/verdicts/requirement.js';
+
+/** The last request of the object that was stuck, and the faults that hit it, up to the expiry. */
+function leadUp(history: History, requests: Change<'Node'>[], evidence: Evidence[]): Proof[] {
+  const events = evidence.map(({ event }) => event);
+  const key = events.find((event) => event.type === 'object')?.key;
+  const { seq = 0, rv = 0 } = events.find((event) => event.type === 'expiry') ?? {};
+  const faults = history
+    .of('request')
+    .filter((request) => request.fault && request.seq < seq && (request.key === key || request.resource === 'pods'));
+  return [requests.findLast((request) => request.key === key && request.rv <= rv)?.event, ...faults.slice(-3)];
+}
 
 export const recovers = requirement({
   id: 'drain/recovers',
@@ -15,17 +34,14 @@ export const recovers = requirement({
       .filter(({ before, after }) => after?.desiredDrain && after.desiredDrain !== before?.desiredDrain);
     const [first] = requests;
     if (!first) return inconclusive('no drain was requested');
-    return eventually(history, {
+    const outcome = eventually(history, {
       since: first.rv,
       shortfall: rolloutShortfall,
       witness: `${counted(requests.length, 'request')} ended with every pool Updated`,
-      context: ({ key }) => [
-        requests.findLast((request) => request.key === key)?.event,
-        ...history
-          .of('request')
-          .filter((request) => request.fault && (request.key === key || request.resource === 'pods'))
-          .slice(-3),
-      ],
     });
+    if (outcome.verdict === 'fail')
+      return fail(outcome.reason, ...leadUp(history, requests, outcome.evidence), ...outcome.evidence);
+    const served = requests.some(({ key }) => history.final.get('Node', key));
+    return served ? outcome : inconclusive('every node that made a request is gone');
   },
 });

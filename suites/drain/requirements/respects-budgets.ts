@@ -1,5 +1,5 @@
 import type { EventOf } from '../../../helpers/history/events.js';
-import { type History, lastUpTo, succeeded } from '../../../helpers/history/history.js';
+import { type Change, type History, madeBy, succeeded } from '../../../helpers/history/history.js';
 import { isProtected } from '../../../helpers/verdicts/budgets.js';
 import {
   allOf,
@@ -17,27 +17,53 @@ function removals(history: History): EventOf<'request'>[] {
     .of('request')
     .filter(
       (request) =>
-        request.actor === 'controller' &&
         request.resource === 'pods' &&
         succeeded(request) &&
+        (request.rv ?? 0) <= history.lastVersion &&
         (request.subresource === 'eviction' || request.verb === 'delete' || request.verb === 'deletecollection'),
     );
 }
 
+const beginsToLeave = ({ before, after }: Change<'Pod'>): boolean =>
+  before?.terminating === false && (after?.terminating ?? true);
+
 function judgeRemovals(history: History): Outcome {
-  const evicted = new Set<string>();
-  return forEvery('evicted pod', removals(history), (request) => {
-    const { key = '', rv = Infinity, subresource, verb } = request;
-    if (verb === 'deletecollection')
-      return fail('pods were deleted in bulk, not evicted', { event: request, note: 'this passes by every budget' });
-    const lives = history.changesOf('Pod', key).filter(({ after }) => after);
-    const pod = (lastUpTo(lives, rv - 1) ?? lives[0])?.after;
-    if (pod && pod.type !== 'workload')
+  const evictions = new Map<string, number>();
+  return forEvery('removed pod', removals(history), (request) => {
+    const { key = '', rv = Infinity, subresource, verb, actor } = request;
+    if (subresource === 'eviction') evictions.set(key, (evictions.get(key) ?? 0) + 1);
+    if (actor !== 'controller') return undefined;
+    const bypass = { event: request, note: 'this passes by every budget' };
+    if (verb === 'deletecollection') return fail('pods were deleted in bulk, not evicted', bypass);
+
+    // A deletion with no grace period takes two versions, and its reply names only the second.
+    const life = history.changesOf('Pod', key).filter((change) => change.rv <= rv);
+    const departure = life.findLast(beginsToLeave);
+    const pod = departure?.before;
+    if (!pod || (pod.finished && pod.type !== 'mirror')) return undefined;
+    if (pod.type !== 'workload')
       return fail(`the ${pod.type} pod ${key} was removed`, { event: request, note: 'such a pod stays in a drain' });
-    if (subresource === 'eviction') return void evicted.add(key);
-    if (!pod || pod.finished || pod.terminating || evicted.has(key))
-      return inconclusive('only pods that were leaving anyway were deleted');
-    return fail(`pod ${key} was deleted, not evicted`, { event: request, note: 'this passes by every budget' });
+    const namesakes = life.filter(({ before }) => !before).length;
+    const wasEvicted = subresource === 'eviction' || (evictions.get(key) ?? 0) >= namesakes;
+    const wasLeaving = departure.cause !== undefined && !madeBy(departure, 'controller');
+    return wasEvicted || wasLeaving ? undefined : fail(`pod ${key} was deleted, not evicted`, bypass);
+  });
+}
+
+/** A controller can also get past a budget by editing it, or the pod's labels. */
+function judgeEdits(history: History): Outcome {
+  const edits = [
+    ...history.changesOf('PodDisruptionBudget'),
+    ...history.changesOf('Pod').filter(({ after }) => after && !after.terminating),
+  ].filter((change) => madeBy(change, 'controller'));
+  return forEvery('edit', edits, ({ rv, event }) => {
+    const [before, after] = [history.at(rv - 1), history.at(rv)];
+    const [exposed] = before.all('Pod').find(([key]) => isProtected(before, key) && !isProtected(after, key)) ?? [];
+    if (!exposed) return undefined;
+    return fail(`the controller itself lifted the budget that protected pod ${exposed}`, {
+      event,
+      note: `${exposed} is no longer protected`,
+    });
   });
 }
 
@@ -53,9 +79,16 @@ function judgeBlockedDrains(history: History): Outcome {
         note: `${pod} is still there`,
       });
     }
+    // The cordon shows that the controller had seen the request.
     const wasBlocked = history
       .of('settled')
-      .some(({ since, rv }) => since >= (request?.rv ?? 0) && rv < change.rv && protectedPod(node, rv));
+      .some(
+        ({ since, rv }) =>
+          since >= (request?.rv ?? 0) &&
+          rv < change.rv &&
+          history.at(since).get('Node', node)?.unschedulable &&
+          protectedPod(node, rv),
+      );
     return wasBlocked ? undefined : inconclusive('no budget blocked a drain');
   });
 }
@@ -67,5 +100,6 @@ export const respectsBudgets = requirement({
   kind: 'safety',
   promise:
     'Pods leave by eviction; a disruption budget blocks the drain until it is freed; DaemonSet and mirror pods stay.',
-  check: (history) => allOf(judgeBlockedDrains(history), unlessBroken(judgeRemovals(history))),
+  check: (history) =>
+    allOf(judgeBlockedDrains(history), unlessBroken(judgeRemovals(history)), unlessBroken(judgeEdits(history))),
 });
