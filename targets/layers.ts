@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { messageOf, type SetupError } from '../helpers/errors/setup-error.js';
 import { locateTarget } from './built-in.js';
@@ -18,6 +18,7 @@ function merge(base: unknown, own: unknown, field?: string): unknown {
   if (field === 'variable' && isMapping(base) && !isMapping(own))
     return { ...base, command: undefined, default: own ?? undefined };
   if (!isMapping(base) || !isMapping(own)) return own;
+  if (field === 'variable' && 'default' in own) return { ...base, command: undefined, ...own };
   const merged = Object.entries(own).map(([key, value]) => [
     key,
     merge(base[key], value, field === 'variables' ? 'variable' : key),
@@ -46,6 +47,15 @@ export class Layers {
     return resolve(dirname(this.fileWith(path).path));
   }
 
+  /** The same for a variable's default, which a later file may have described without changing it. */
+  folderOfDefault(name: string): string {
+    const file = this.files.find(({ content }) => {
+      const entry = content.variables?.[name];
+      return (isMapping(entry) ? entry.default : entry) !== undefined;
+    });
+    return resolve(dirname((file ?? this.files[0]).path));
+  }
+
   error(path: FieldPath, message: string): SetupError {
     return this.fileWith(path).error(path, message);
   }
@@ -61,6 +71,8 @@ export class Layers {
     } catch (error) {
       throw file.error(['extends'], messageOf(error));
     }
+    if (!statSync(path).isFile())
+      throw file.error(['extends'], `${path} is not a file. Name a target file, or a built-in target.`);
     if (this.files.some((known) => realpathSync(known.path) === realpathSync(path)))
       throw file.error(['extends'], `${name} leads back to itself. Remove the cycle.`);
     return new SourceFile(path);

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from 'yaml';
 import { z } from 'zod';
 import { messageOf, SetupError, suggestion } from '../helpers/errors/setup-error.js';
 import { type TargetFile, targetSchema } from './schema.js';
@@ -23,7 +23,7 @@ function readText(path: string): string {
   if (stats.size > maxTargetBytes)
     throw new SetupError(`${path} is larger than the limit of ${maxTargetBytes} bytes for a target file.`);
   try {
-    return decode(readFileSync(path));
+    return decode(readFileSync(path)).replace(/\r\n?/g, '\n');
   } catch (error) {
     throw new SetupError(
       error instanceof TypeError
@@ -59,21 +59,60 @@ function unwrap(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   return meant ? meant.flatMap((inner) => unwrap({ ...inner, path: [...issue.path, ...inner.path] })) : [issue];
 }
 
+const tooDeep = `nested deeper than the limit of ${maxNesting} levels`;
+
+/** The parser's own words seldom point at what was typed or pasted. */
+const syntaxHints: [RegExp, string][] = [
+  [/^\s*```/, 'Remove the ``` lines.'],
+  [/^\s*\/[/*]/, 'Start a comment with #.'],
+  [/\u00a0/, 'Replace the no-break space in this line with a plain one.'],
+  [/^ *\t/, 'Indent with spaces.'],
+  [/(?<!['"])\$\{/, 'Inside [ ] or { }, put quotes around "${name}".'],
+];
+
+function syntaxProblem({ code, message }: YAMLError, line: string): string {
+  if (code === 'MULTIPLE_DOCS') return 'a target file holds one YAML document';
+  if (code === 'RESOURCE_EXHAUSTION') return tooDeep;
+  if (code === 'DUPLICATE_KEY') return 'this field is given twice. Remove one.';
+  const [, hint] = syntaxHints.find(([sign]) => sign.test(line)) ?? [];
+  return `not valid YAML. ${hint ?? `${message}.`}`;
+}
+
+function valueAt(value: unknown, [step, ...rest]: FieldPath): unknown {
+  if (step === undefined) return value;
+  const has = typeof value === 'object' && value !== null && Object.hasOwn(value, step);
+  return has ? valueAt((value as Record<PropertyKey, unknown>)[step], rest) : undefined;
+}
+
 /** One target file, checked, that can say in which line a field stands. */
 export class SourceFile {
   readonly content: TargetFile;
   private readonly lines = new LineCounter();
   private readonly document: Document;
+  /** With aliases and merge keys expanded. */
+  private readonly value: unknown;
 
   constructor(readonly path: string) {
-    this.document = parseDocument(readText(path), { lineCounter: this.lines, prettyErrors: false, merge: true });
-    const parsed = targetSchema.safeParse(this.plainValue());
+    const text = readText(path);
+    this.document = parseDocument(text, {
+      lineCounter: this.lines,
+      prettyErrors: false,
+      merge: true,
+      logLevel: 'error',
+    });
+    const [syntax] = this.document.errors;
+    if (syntax) {
+      const line = text.split('\n')[this.lines.linePos(syntax.pos[0]).line - 1] ?? '';
+      throw this.errorAt(syntax.pos[0], syntaxProblem(syntax, line));
+    }
+    this.value = this.plainValue();
+    const parsed = targetSchema.safeParse(this.value);
     if (!parsed.success) throw this.explain(parsed.error.issues.flatMap(unwrap));
     this.content = parsed.data;
   }
 
   has(path: FieldPath): boolean {
-    return this.document.hasIn(path);
+    return valueAt(this.value, path) !== undefined;
   }
 
   error(path: FieldPath, message: string): SetupError {
@@ -97,18 +136,6 @@ export class SourceFile {
   }
 
   private plainValue(): unknown {
-    const tooDeep = `nested deeper than the limit of ${maxNesting} levels`;
-    const [syntax] = this.document.errors;
-    if (syntax) {
-      const hint = syntax.message.includes('flow-map-start') ? '. Inside [ ] or { }, put quotes around "${name}"' : '';
-      const problem =
-        syntax.code === 'MULTIPLE_DOCS'
-          ? 'a target file holds one YAML document'
-          : syntax.code === 'RESOURCE_EXHAUSTION'
-            ? tooDeep
-            : syntax.message;
-      throw this.errorAt(syntax.pos[0], problem + hint);
-    }
     visit(this.document, {
       Node: (_, node, ancestors) => {
         if (ancestors.filter((ancestor) => isMap(ancestor) || isSeq(ancestor)).length > maxNesting)
@@ -118,6 +145,8 @@ export class SourceFile {
           node.value = node.source;
       },
     });
+    const version = isMap(this.document.contents) ? this.document.get('version') : undefined;
+    if (typeof version === 'string' && /^\d+(\.0)?$/.test(version)) this.document.set('version', Number(version));
     try {
       return JSON.parse(JSON.stringify(this.document.toJS())) as unknown;
     } catch (error) {
@@ -136,7 +165,9 @@ export class SourceFile {
       const [key = ''] = issue.keys;
       return this.error([...path, key], `unknown field. ${suggestion(key, fieldsAt(targetSchema, path))}`);
     }
-    const missing = path.length > 0 && !this.has(path);
-    return this.error(path, missing ? 'is missing. Add it.' : `${issue?.message.replace('Invalid input: ', '')}.`);
+    const value = valueAt(this.value, path);
+    if (path.length > 0 && value === undefined) return this.error(path, 'is missing. Add it.');
+    if (path.length > 0 && (value === null || value === '')) return this.error(path, 'is empty. Give it a value.');
+    return this.error(path, `${issue?.message.replace('Invalid input: ', '')}.`);
   }
 }

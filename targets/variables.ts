@@ -145,18 +145,16 @@ export class Variables {
       if (!found)
         throw this.layers.error(
           [...path, 'match'],
-          `does not match the output "${output.slice(0, 200)}". Give the value with --set ${name}=VALUE.`,
+          `does not match the output${declaration.secret ? '' : ` "${output.slice(0, 200)}"`}. Give the value with --set ${name}=VALUE.`,
         );
       return found[1] ?? found[0] ?? '';
     }
     if (override === undefined) this.require(declaration.default, path);
     const value = override ?? fill(String(declaration.default), this.values);
+    const folder = override === undefined ? this.layers.folderOfDefault(name) : process.cwd();
     const isPath =
-      declaration.path ??
-      (value.includes('/') &&
-        !value.startsWith('/') &&
-        existsSync(resolve(override === undefined ? this.layers.folderOf(path) : '.', value)));
-    const resolved = asPath(value, override === undefined ? this.layers.folderOf(path) : process.cwd(), isPath);
+      declaration.path ?? (value.includes('/') && !value.startsWith('/') && existsSync(resolve(folder, value)));
+    const resolved = asPath(value, folder, isPath);
     if (declaration.path && !existsSync(resolved) && !findProgram(resolved))
       throw new SetupError(`${name} is set to ${resolved}, which does not exist. Correct it with --set ${name}=PATH.`);
     return resolved;

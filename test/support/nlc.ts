@@ -1,10 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { packageRoot } from '../../helpers/system/package.js';
 
-const temporary = mkdtempSync(join(tmpdir(), 'nlc-test-'));
+const temporary = realpathSync(mkdtempSync(join(tmpdir(), 'nlc-test-')));
 process.on('exit', () => rmSync(temporary, { recursive: true, force: true }));
 
 export const newFolder = () => mkdtempSync(join(temporary, 'case-'));
