@@ -15,6 +15,12 @@ const conditions = {
   items: { ...anything, required: ['type'], properties: { type: { type: 'string' } } },
 };
 
+const scale = {
+  specReplicasPath: '.spec.replicas',
+  statusReplicasPath: '.status.replicas',
+  labelSelectorPath: '.status.labelSelector',
+};
+
 /** A definition that accepts any fields. */
 export function openCrd({ apiVersion, kind, plural, namespaced }: Kind): AnyObject {
   const [group, version] = apiVersion.split('/');
@@ -30,7 +36,7 @@ export function openCrd({ apiVersion, kind, plural, namespaced }: Kind): AnyObje
           name: version,
           served: true,
           storage: true,
-          subresources: { status: {} },
+          subresources: { status: {}, ...(kind === 'MachineSet' && { scale }) },
           schema: { openAPIV3Schema: { ...anything, properties: { status } } },
         },
       ],

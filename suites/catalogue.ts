@@ -1,7 +1,8 @@
 import type { Scenario, Suite } from '../helpers/scenario/scenario.js';
 import type { Requirement } from '../helpers/verdicts/requirement.js';
 import { drain } from './drain/suite.js';
+import { scale } from './scale/suite.js';
 
-export const suites: Suite[] = [drain];
+export const suites: Suite[] = [drain, scale];
 export const requirements: Requirement[] = suites.flatMap((suite) => suite.requirements);
 export const scenarios: Scenario[] = suites.flatMap((suite) => suite.scenarios);

@@ -5,7 +5,8 @@ import type { Cast, LaunchContext, Player } from '../helpers/scenario/stage.js';
 import { freePorts } from '../helpers/system/ports.js';
 import type { Launch } from '../helpers/system/process-group.js';
 import { fill, fillDeep, placeholdersUnder } from './placeholders.js';
-import type { Target, TargetRole } from './target.js';
+import type { TargetRole } from './role.js';
+import type { Target } from './target.js';
 
 async function portsFor({ command, env, files }: TargetRole): Promise<Record<string, string>> {
   const used = placeholdersUnder([command, env, files], []).map(([, name]) => name);
@@ -18,8 +19,18 @@ function commandLine({ command: [program = '', ...args] }: TargetRole, values: R
   return [program, ...args.map((word) => fill(word, values))];
 }
 
-async function prepare(target: Target, role: TargetRole, { folder, kubeconfig }: LaunchContext): Promise<Launch> {
-  const values = { ...target.values, ...(await portsFor(role)), folder, kubeconfig: join(folder, 'kubeconfig') };
+async function prepare(
+  target: Target,
+  role: TargetRole,
+  { folder, kubeconfig, variables }: LaunchContext,
+): Promise<Launch> {
+  const values = {
+    ...target.values,
+    ...variables,
+    ...(await portsFor(role)),
+    folder,
+    kubeconfig: join(folder, 'kubeconfig'),
+  };
   for (const [path, text] of Object.entries({ ...fillDeep(role.files, values), kubeconfig })) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
@@ -36,15 +47,11 @@ async function prepare(target: Target, role: TargetRole, { folder, kubeconfig }:
 function playerOf(target: Target, name: Role, playedBy: Player['playedBy']): Player | undefined {
   const role = target.roles[name];
   if (!role) return undefined;
-  const { timing, objects, locks, reportedVersion } = role;
   const command = commandLine(role, target.values);
   return {
+    ...role,
     playedBy,
     command,
-    timing,
-    objects,
-    locks,
-    reportedVersion,
     secrets: target.secrets,
     prepare: (context) => prepare(target, role, context),
   };

@@ -3,8 +3,11 @@ import { isMapping } from './layers.js';
 /** `${name}`. `$${name}` stands for that text itself. */
 const placeholder = /\$(\$?)\{([^}]*)\}/g;
 
+/** Known only to a daemon. */
+export const hostVariables = ['nodeName', 'hostRoot', 'kubeletHealthz'];
+
 /** Known only when a process starts. `port` also comes as `port.NAME`, for more than one. */
-export const launchVariables = ['kubeconfig', 'folder', 'port'];
+export const launchVariables = ['kubeconfig', 'folder', 'port', ...hostVariables];
 
 export const isLaunchVariable = (name: string): boolean => launchVariables.includes(name) || name.startsWith('port.');
 

@@ -63,14 +63,62 @@ const object = z.looseObject({
   metadata: z.looseObject({ name: z.string(), namespace: z.string().optional() }),
 });
 
+const absolutePath = z.string().startsWith('/', 'must be an absolute path');
+
+const sandbox = z.union(
+  [
+    z.boolean(),
+    z.strictObject({
+      mounts: z
+        .array(z.string())
+        .optional()
+        .describe('Files and folders of this machine to show read-only, each under its own path.'),
+      capabilities: z.array(z.string().regex(/^CAP_[A-Z_]+$/, 'expected a name such as CAP_SYS_CHROOT')).optional(),
+    }),
+  ],
+  { error: 'expected true, false, or a mapping with mounts and capabilities' },
+);
+
+const host = z.strictObject({
+  kinds: z
+    .array(z.enum(['rhcos', 'rhel']))
+    .min(1)
+    .optional()
+    .describe('The systems that the daemon supports. Both by default.'),
+  drainsItself: z.boolean().optional().describe('The daemon drains its node without the controller.'),
+  ownState: z
+    .array(absolutePath)
+    .optional()
+    .describe('Where the daemon keeps its own state. Writing there is no change of the host.'),
+  commands: z
+    .array(
+      z.strictObject({
+        program: z.string().regex(/^([^/]+|\/.*[^/])$/, 'expected a name, or an absolute path'),
+        args: pattern.optional().describe('Matched against the arguments, joined by spaces.'),
+        effect: z.enum(['read', 'change', 'reboot']),
+        stdout: z.string().optional(),
+        stderr: z.string().optional(),
+        exitCode: z.int().min(0).max(255).optional(),
+      }),
+    )
+    .optional()
+    .describe('Further executors and their answers. The first that matches wins, also over a built-in one.'),
+});
+
 const role = z.strictObject({
+  sandbox: sandbox
+    .optional()
+    .describe('On by default for a daemon, which may turn it off only if it honours ${hostRoot}.'),
+  host: host.optional().describe('For the daemon.'),
   command: command.optional(),
   env: z.record(z.string(), word).optional(),
   timing: timing.optional(),
   files: z
     .record(z.string(), z.string())
     .optional()
-    .describe('Written before the role starts, by path inside ${folder}.'),
+    .describe(
+      'Written before the role starts: a relative path in ${folder}, an absolute one in its sandbox or on its host.',
+    ),
   objects: z
     .array(object)
     .optional()

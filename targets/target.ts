@@ -1,25 +1,11 @@
-import { isAbsolute, normalize } from 'node:path';
 import { SetupError, suggestion } from '../helpers/errors/setup-error.js';
-import { type Role, roles, type Timing } from '../helpers/history/events.js';
+import { type Role, roles } from '../helpers/history/events.js';
 import type { Plan } from '../helpers/history/saved-run.js';
 import type { Kind } from '../helpers/kube/kinds.js';
-import { type AnyObject, keyOf } from '../helpers/kube/objects.js';
-import type { Lock } from '../helpers/scenario/stage.js';
 import { Layers } from './layers.js';
 import { fillDeep, placeholdersIn } from './placeholders.js';
-import { durationMs, type RoleEntry } from './schema.js';
+import { asText, declaredSkips, resolveRole, type TargetRole } from './role.js';
 import { Variables } from './variables.js';
-
-/** Command, env and files still hold their placeholders: they are filled once, when a process starts. */
-export interface TargetRole {
-  command: string[];
-  env: Record<string, string>;
-  files: Record<string, string>;
-  timing: Timing;
-  objects: AnyObject[];
-  locks: Lock[];
-  reportedVersion?: string;
-}
 
 /** A target file with everything worked out. It is plain data, so that it can be sent to a worker. */
 export interface Target {
@@ -28,6 +14,8 @@ export interface Target {
   roles: Partial<Record<Role, TargetRole>>;
   kinds: Kind[];
   expectedFailures: Plan['target']['expectedFailures'];
+  /** Requirements that do not apply by the target's own declaration, each with the reason. */
+  skips: Record<string, string>;
   values: Record<string, string>;
   secrets: string[];
   /** The `--set` arguments that led to it, with secret values left out. */
@@ -45,37 +33,6 @@ export interface TargetRequest {
   defect?: string;
   /** The scenario ids of each requirement, against which `expectedFailures` is checked. */
   known: ReadonlyMap<string, string[]>;
-}
-
-const defaultTiming = { settle: '2s', progress: '10s' };
-
-const asText = (entries: object = {}): Record<string, string> =>
-  Object.fromEntries(Object.entries(entries).map(([key, value]) => [key, String(value)]));
-
-function resolveRole(layers: Layers, variables: Variables, role: Role, entry: RoleEntry): TargetRole | undefined {
-  const path = ['roles', role];
-  if (!entry.command) throw layers.error([...path, 'command'], 'is missing. Add it.');
-  if (placeholdersIn(String(entry.command[0])).some((name) => variables.isUnset(name))) return undefined;
-  const command = variables.command(entry.command, [...path, 'command'], true);
-  variables.require({ env: entry.env, files: entry.files }, path, true);
-  variables.require(entry.objects, [...path, 'objects']);
-  variables.require(layers.content.objects, ['objects']);
-  const outside = Object.keys(entry.files ?? {}).find((file) => isAbsolute(file) || normalize(file).startsWith('..'));
-  if (outside) throw layers.error([...path, 'files', outside], 'must be a relative path inside ${folder}.');
-  const { settle, progress } = { ...defaultTiming, ...layers.content.timing, ...entry.timing };
-  return {
-    command,
-    env: asText(entry.env),
-    files: entry.files ?? {},
-    timing: { settleMs: durationMs(settle), progressMs: durationMs(progress) },
-    objects: fillDeep([...(layers.content.objects ?? []), ...(entry.objects ?? [])], variables.values),
-    locks: (entry.locks ?? []).map(({ apiVersion, kind, ...metadata }) => ({
-      apiVersion,
-      kind,
-      key: keyOf({ metadata }),
-    })),
-    reportedVersion: entry.reportedVersion,
-  };
 }
 
 function resolveExpectedFailures(layers: Layers, known: TargetRequest['known']): Target['expectedFailures'] {
@@ -137,6 +94,7 @@ export function loadTarget({ name, set = new Map(), defect, known }: TargetReque
       namespaced,
     })),
     expectedFailures,
+    skips: declaredSkips(content.roles?.daemon?.host),
     values: variables.values,
     secrets: variables.secrets,
     settings: [...set].flatMap(([key, value]) => ['--set', `${key}=${variables.isSecret(key) ? '...' : value}`]),

@@ -3,7 +3,9 @@ import { findAssets, findConda } from '../../clusters/local/assets.js';
 import { startControlPlane } from '../../clusters/local/control-plane.js';
 import { messageOf } from '../../helpers/errors/setup-error.js';
 import { seconds } from '../../helpers/history/narrate.js';
+import { sandboxProblem } from '../../helpers/hosts/sandbox.js';
 import { loopbackCertificate } from '../../helpers/system/certificate.js';
+import { findProgram } from '../../helpers/system/programs.js';
 import { Scratch } from '../../helpers/system/scratch.js';
 import type { Verdict } from '../../helpers/verdicts/requirement.js';
 import { mark, plainLines } from '../../reports/terminal/text.js';
@@ -45,10 +47,28 @@ async function controlPlane(folder: string | undefined): Promise<Diagnosis[]> {
   ]);
 }
 
+async function sandbox(): Promise<Diagnosis> {
+  const problem = await sandboxProblem(Scratch.create());
+  if (!problem) return ['pass', 'bubblewrap can make a sandbox'];
+  return [
+    'inconclusive',
+    `${problem}\nOnly roles that run in a sandbox need it, such as a real daemon. The reference does not.`,
+  ];
+}
+
+function shell(): Diagnosis {
+  const bash = findProgram('bash');
+  return bash
+    ? ['pass', `bash at ${bash}`]
+    : ['fail', "bash is not on PATH, and a fake host's executors need it. Install it."];
+}
+
 export async function doctor({ assets }: { assets?: string }): Promise<number> {
   void interruption(() => process.exit(3));
   const diagnoses = [
     nodeVersion(),
+    shell(),
+    await sandbox(),
     ...(await controlPlane(assets).catch((error: unknown): Diagnosis[] => [['fail', messageOf(error)]])),
   ];
   for (const [verdict, text] of diagnoses) console.log(`${mark(verdict)} ${plainLines(text)}`);

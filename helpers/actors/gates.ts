@@ -12,14 +12,18 @@ export class Gates {
     return fault;
   }
 
+  /** The hold that stops an actor here, if any. */
+  holding(point: string): Fault | undefined {
+    this.holds = this.holds.filter(({ fault }) => !fault.over);
+    const fault = this.holds.find(({ applies }) => applies(point))?.fault;
+    fault?.fire();
+    return fault;
+  }
+
   /** Says whether it had to wait, after which the actor should look at the world again. */
   async pass(point: string): Promise<boolean> {
-    this.holds = this.holds.filter(({ fault }) => !fault.over);
-    const hold = this.holds.find(({ applies }) => applies(point));
-    if (!hold) return false;
-    hold.fault.fire();
-    await hold.fault.ended;
-    await this.pass(point);
-    return true;
+    let waited = false;
+    for (let hold; (hold = this.holding(point)); waited = true) await hold.ended;
+    return waited;
   }
 }

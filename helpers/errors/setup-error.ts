@@ -11,6 +11,6 @@ export function messageOf(error: unknown): string {
 export function suggestion(wrong: string, known: readonly string[]): string {
   if (known.length === 0) return 'There are none.';
   const nearest = known.find((name) => name.endsWith(`/${wrong}`)) ?? closest(wrong, known);
-  const near = distance(wrong, nearest) <= Math.max(2, wrong.length / 3);
+  const near = nearest.endsWith(`/${wrong}`) || distance(wrong, nearest) <= Math.max(2, wrong.length / 3);
   return near || known.length > 12 ? `Did you mean ${nearest}?` : `Choose from: ${known.join(', ')}.`;
 }

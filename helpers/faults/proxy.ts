@@ -43,6 +43,8 @@ export class FaultProxy {
   readonly watches = new Watches();
   /** The roles that have sent a request. */
   readonly heardFrom = new Set<Role>();
+  /** By node name. A write to that node waits for it before the commit, and its reply after, with the new version. */
+  readonly aroundNodeWrites = new Map<string, (rv?: number) => Promise<void>>();
   port = 0;
   private readonly server: Http2SecureServer;
   private readonly callers = new Map<string, Caller>();
@@ -121,11 +123,21 @@ export class FaultProxy {
     info: RequestInfo,
     fault: EventOf<'request'>['fault'],
   ): Promise<void> {
+    const around =
+      info.resource === 'nodes' && isWrite(info.verb) ? this.aroundNodeWrites.get(info.name ?? '') : undefined;
+    await around?.();
     this.log.assertOpen();
     const upstream = await openRequest(this.upstream, request);
     const body = await readBody(upstream);
     const status = upstream.statusCode ?? 502;
-    this.log.record({ actor: caller.role, info, status, reply: () => JSON.parse(body.toString()) as unknown, fault });
+    const rv = this.log.record({
+      actor: caller.role,
+      info,
+      status,
+      reply: () => JSON.parse(body.toString()) as unknown,
+      fault,
+    });
+    await around?.(rv);
     if (fault?.effect === 'timeout-after-commit') return answerWithFault(response, fault.effect);
     response.writeHead(status, endToEndHeaders(upstream.headers)).end(body);
   }

@@ -94,6 +94,24 @@ const processEvent = z.object({
   rv: rv.optional(),
 });
 
+const hostEvent = z.object({
+  ...stamp,
+  type: z.literal('host'),
+  node: z.string(),
+  what: z.enum(['boot', 'command', 'files', 'login', 'health', 'signal', 'shutdown', 'inspection']),
+  detail: z.string(),
+  effect: z.enum(['read', 'change', 'reboot', 'unknown']).optional(),
+  /** Reads go without, since placing an event costs a request. */
+  rv: rv.optional(),
+  /** Files changed at some time between this version and `rv`. */
+  since: rv.optional(),
+  /** At the first boot only. */
+  os: text,
+  found: z
+    .object({ image: z.string(), kernelArguments: z.array(z.string()), files: z.record(z.string(), z.string()) })
+    .optional(),
+});
+
 const expiryEvent = z.object({
   ...stamp,
   type: z.literal('expiry'),
@@ -121,6 +139,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   requestEvent,
   faultEvent,
   processEvent,
+  hostEvent,
   expiryEvent,
   settledEvent,
   syncEvent,

@@ -1,3 +1,4 @@
+import { filesOf } from '../kube/ignition.js';
 import * as kinds from '../kube/kinds.js';
 import { mirrorPodAnnotation, readAnnotations } from '../kube/names.js';
 import type * as api from '../kube/objects.js';
@@ -63,6 +64,20 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
     Degraded: conditionOf(pool, 'Degraded'),
     NodeDegraded: conditionOf(pool, 'NodeDegraded'),
   })),
+  MachineConfig: recorded(kinds.machineConfigs, (config, secrets) => ({
+    image: config.spec.osImageURL || undefined,
+    kernelArguments: config.spec.kernelArguments ?? [],
+    files: Object.fromEntries(filesOf(config).map(({ path, content }) => [path, secrets.digest(content)])),
+  })),
+  Machine: recorded(kinds.machines, ({ metadata, status }) => ({
+    set: metadata.ownerReferences
+      ?.filter(({ kind }) => kind === 'MachineSet')
+      .map(({ name }) => `${metadata.namespace}/${name}`)[0],
+    phase: status?.phase,
+    node: status?.nodeRef?.name,
+    deleting: metadata.deletionTimestamp !== undefined,
+  })),
+  MachineSet: recorded(kinds.machineSets, ({ spec }) => ({ replicas: spec.replicas ?? 1 })),
 };
 
 const byResource = new Map(Object.entries(recordedKinds).map(([name, { kind }]) => [kind.plural, name as KindName]));

@@ -53,6 +53,20 @@ export const factSchemas = {
     Degraded: text,
     NodeDegraded: text,
   }),
+  MachineConfig: z.object({
+    image: text,
+    kernelArguments: z.array(z.string()),
+    /** A digest by path, since a config embeds the pull secret. */
+    files: labels,
+  }),
+  Machine: z.object({
+    /** The key of the MachineSet that owns it. */
+    set: text,
+    phase: text,
+    node: text,
+    deleting: z.boolean(),
+  }),
+  MachineSet: z.object({ replicas: z.number() }),
 };
 
 export type KindName = keyof typeof factSchemas;

@@ -61,6 +61,13 @@ export function narrate(history: History, event: HistoryEvent): Narration {
       return harness(`fault ${event.phase}: ${event.description}`);
     case 'process':
       return { actor: event.role, text: [event.node, `${event.what} (${event.detail})`].filter(Boolean).join('  ') };
+    case 'host': {
+      const byDaemon = event.what === 'command' || event.what === 'files';
+      return {
+        actor: byDaemon ? 'daemon' : 'host',
+        text: `${event.node}  ${event.what === 'files' ? 'changed ' : ''}${event.detail}`,
+      };
+    }
     case 'expiry':
       return harness(`gave up after ${seconds(event.waitedMs)} waiting for ${event.goal} (${event.state})`);
     case 'settled':

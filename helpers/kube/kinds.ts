@@ -33,9 +33,11 @@ export const crds = clusterKind('apiextensions.k8s.io/v1', 'CustomResourceDefini
 export const pools = clusterKind<api.Pool>(machineConfiguration, 'MachineConfigPool');
 export const machineConfigs = clusterKind<api.MachineConfig>(machineConfiguration, 'MachineConfig');
 export const controllerConfigs = clusterKind<api.ControllerConfig>(machineConfiguration, 'ControllerConfig');
+export const machines = namespacedKind<api.Machine>('machine.openshift.io/v1beta1', 'Machine');
+export const machineSets = namespacedKind<api.MachineSet>('machine.openshift.io/v1beta1', 'MachineSet');
 
 /** The custom kinds of the protocol. Every simulated cluster serves them. */
-export const protocolKinds: Kind[] = [pools, machineConfigs, controllerConfigs];
+export const protocolKinds: Kind[] = [pools, machineConfigs, controllerConfigs, machines, machineSets];
 
 export function groupPath(apiVersion: string): string {
   return `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion}`;

@@ -30,3 +30,14 @@ export const nodeRoleLabel = (role: string): string => `node-role.kubernetes.io/
 
 export const controllerConfigName = 'machine-config-controller';
 export const operatorNamespace = 'openshift-machine-config-operator';
+
+export const initialAnnotationsPath = '/etc/machine-config-daemon/node-annotations.json';
+
+export const machineNamespace = 'openshift-machine-api';
+export const machineFinalizer = 'machine.machine.openshift.io';
+export const machineAnnotation = {
+  machine: 'machine.openshift.io/machine',
+  delete: 'machine.openshift.io/delete-machine',
+  oldDelete: 'machine.openshift.io/cluster-api-delete-machine',
+  excludeDraining: 'machine.openshift.io/exclude-node-draining',
+} as const;

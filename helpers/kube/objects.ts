@@ -137,6 +137,33 @@ export interface ControllerConfig extends KubeObject {
   spec: { proxy?: ProxySettings | null; baseOSContainerImage?: string } & Record<string, unknown>;
 }
 
+export interface Machine extends KubeObject {
+  spec: {
+    providerID?: string;
+    providerSpec?: { value?: { cloud?: string } };
+    metadata?: { labels?: Labels; annotations?: Labels };
+    taints?: Taint[];
+    lifecycleHooks?: Partial<Record<'preDrain' | 'preTerminate', { name: string; owner: string }[]>>;
+  };
+  status?: {
+    phase?: string;
+    errorReason?: string;
+    addresses?: Address[];
+    nodeRef?: { kind: string; name: string; uid?: string };
+    conditions?: Condition[];
+  };
+}
+
+export interface MachineSet extends KubeObject {
+  spec: {
+    replicas?: number;
+    deletePolicy?: 'Random' | 'Newest' | 'Oldest';
+    selector: LabelSelector;
+    template: { metadata: { labels: Labels }; spec: Machine['spec'] };
+  };
+  status?: { replicas?: number; readyReplicas?: number };
+}
+
 /** `namespace/name`, or the bare name of a cluster-scoped object. */
 export function keyOf({ metadata }: KubeObject): string {
   return metadata.namespace ? `${metadata.namespace}/${metadata.name}` : metadata.name;

@@ -2,7 +2,13 @@
 import { applyObject } from '../kube/apply.js';
 import type { KubeClient } from '../kube/client.js';
 import { controllerConfigs, type Kind, machineConfigs, namespaces, pools } from '../kube/kinds.js';
-import { configRoleLabel, controllerConfigName, nodeRoleLabel, operatorNamespace } from '../kube/names.js';
+import {
+  configRoleLabel,
+  controllerConfigName,
+  machineNamespace,
+  nodeRoleLabel,
+  operatorNamespace,
+} from '../kube/names.js';
 import type { AnyObject, KubeObject, MachineConfig, Pool } from '../kube/objects.js';
 
 export const workloadNamespace = 'nlc-workloads';
@@ -12,6 +18,11 @@ export const image = (name: string): string =>
   `registry.invalid/${name}@sha256:${Buffer.from(name).toString('hex').padEnd(64, '0')}`;
 
 const placeholder = Buffer.from('placeholder\n').toString('base64');
+
+const sshKeys = {
+  ignition: { version: '3.2.0' },
+  passwd: { users: [{ name: 'core', sshAuthorizedKeys: ['ssh-ed25519 AAAA nlc'] }] },
+};
 
 const controllerConfig = {
   metadata: { name: controllerConfigName },
@@ -77,10 +88,13 @@ export async function createBaseline(client: KubeClient, additions: AnyObject[])
   const apply = (kind: Kind, object: KubeObject): Promise<void> =>
     applyObject(client, object as AnyObject, kind as Kind<AnyObject>);
   await Promise.all([
-    ...[workloadNamespace, operatorNamespace].map((name) => apply(namespaces, { metadata: { name } })),
+    ...[workloadNamespace, operatorNamespace, machineNamespace].map((name) =>
+      apply(namespaces, { metadata: { name } }),
+    ),
     apply(controllerConfigs, controllerConfig),
     ...['master', 'worker'].flatMap((role) => [
       apply(pools, poolObject(role)),
+      apply(machineConfigs, configObject(`99-nlc-${role}-ssh`, role, { config: sshKeys })),
       apply(machineConfigs, configObject(`00-nlc-${role}`, role, fileSpec('/etc/nlc/role', role))),
     ]),
   ]);

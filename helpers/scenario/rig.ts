@@ -13,6 +13,7 @@ import { isWrite, requestInfo } from '../kube/request-info.js';
 import type { Connection } from '../kube/transport.js';
 import { removeTree } from '../system/scratch.js';
 import { removeObjects } from './clean-up.js';
+import type { RoleProcess } from './role-process.js';
 import type { Stage } from './stage.js';
 import { Waits } from './waits.js';
 
@@ -48,6 +49,7 @@ export class Rig {
   readonly recorder: Recorder;
   readonly proxy: FaultProxy;
   readonly waits: Waits;
+  readonly processes: RoleProcess[] = [];
   private readonly stopper = new AbortController();
   private readonly cleanUps: (() => unknown)[] = [];
   private readonly folders: string[] = [];
@@ -109,7 +111,7 @@ export class Rig {
 
   /** Work of the harness that nobody awaits. If it breaks, the history says so. */
   inBackground(work: Promise<unknown>): void {
-    work.catch(this.history.trouble);
+    work.catch((error: unknown) => this.stopped.aborted || this.history.trouble(error));
   }
 
   async sync(): Promise<number> {

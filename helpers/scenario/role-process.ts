@@ -2,11 +2,22 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EventOf, Role } from '../history/events.js';
+import { RootFolder } from '../hosts/root-folder.js';
+import { type Bridges, bridgeTo, sandboxed } from '../hosts/sandbox.js';
+import { handOver } from '../hosts/sandbox-user.js';
 import { discoverKind } from '../kube/apply.js';
 import { kubeconfigFor } from '../kube/kubeconfig.js';
 import { describeExit, type Exit, type Launch, ProcessGroup } from '../system/process-group.js';
 import type { Rig } from './rig.js';
 import type { Player } from './stage.js';
+
+/** What the place where a process runs adds to its launch. */
+export interface Surroundings {
+  root?: RootFolder;
+  bridges?: Bridges;
+  overlays?: Record<string, string>;
+  variables?: Record<string, string>;
+}
 
 const maxLogBytes = 16 * 1024 * 1024;
 const firstBackoffMs = 100;
@@ -14,6 +25,8 @@ const longestBackoffMs = 5000;
 
 /** Keeps one process of a role running, as a kubelet would, and records its starts and exits. */
 export class RoleProcess {
+  /** It leads through the proxy, which knows the role by it. */
+  readonly kubeconfig: string;
   /** How it first exited by itself, with its last lines. */
   firstExit: string | undefined;
   private launch: Launch | undefined;
@@ -26,34 +39,72 @@ export class RoleProcess {
     private readonly rig: Rig,
     readonly role: Role,
     private readonly player: Player,
+    /** For a daemon. */
+    private readonly node?: string,
   ) {
+    this.kubeconfig = kubeconfigFor(rig.proxy.admit({ role, reportedVersion: player.reportedVersion }));
+    rig.processes.push(this);
     rig.onClose(() => this.end());
   }
 
   private get logFile(): string {
-    return `${this.role}.log`;
+    return `${[this.role, this.node].filter(Boolean).join('-')}.log`;
+  }
+
+  async prepare({ root, bridges, overlays, variables }: Surroundings = {}): Promise<Launch> {
+    const { rig, player, kubeconfig } = this;
+    const launch = await player.prepare({ kubeconfig, folder: rig.folder(this.role), variables });
+    // A daemon finds only its host's executors, never the machine's own systemctl.
+    if (!player.sandbox)
+      return (this.launch = root ? { ...launch, env: { ...launch.env, PATH: root.seen('/usr/bin') } } : launch);
+    const enclosure = {
+      ...player.sandbox,
+      root: root ?? this.bareRoot(),
+      overlays,
+      bridges: { ...bridges, [rig.proxy.port]: bridgeTo(rig.proxy.port) },
+    };
+    return (this.launch = sandboxed(launch, enclosure, rig.stage.scratch));
   }
 
   async start(): Promise<void> {
-    const { rig, role, player } = this;
+    const { rig } = this;
     this.wanted = true;
-    this.launch ??= await player.prepare({
-      kubeconfig: kubeconfigFor(rig.proxy.admit({ role, reportedVersion: player.reportedVersion })),
-      folder: rig.folder(role),
-    });
+    const launch = this.launch ?? (await this.prepare());
     rig.requests.assertOpen();
     if (!this.wanted || this.group) return;
-    const group = new ProcessGroup(rig.stage.scratch, { ...this.launch, onLine: (line) => this.log(line) });
+    const group = new ProcessGroup(rig.stage.scratch, { ...launch, onLine: (line) => this.log(line) });
     this.group = group;
     this.record('started', this.logFile);
     rig.inBackground(group.exited.then((exit) => this.exited(group, exit)));
   }
 
+  /** From now on an exit is no crash, and is not followed by a restart. */
+  expectExit(): void {
+    this.wanted = false;
+  }
+
   /** SIGKILL, with no chance to tidy up. It stays down until `start`. */
   async kill(why = 'SIGKILL'): Promise<void> {
     await this.end();
+    await this.rig.requests.writes.settled();
     this.record('stopped', why, await this.rig.recorder.position());
     await this.clearLocks();
+  }
+
+  /** SIGTERM, and SIGKILL after `timing.settle`. */
+  async terminate(): Promise<void> {
+    this.expectExit();
+    this.group?.signalMain('SIGTERM');
+    await this.rig.waits.allow(() => !this.group);
+    await this.kill('SIGTERM');
+  }
+
+  private bareRoot(): RootFolder {
+    const folder = this.rig.folder('sandbox');
+    const root = new RootFolder(join(folder, 'root'), true);
+    for (const [path, text] of Object.entries(this.player.rootFiles)) root.write(path, text);
+    handOver(folder);
+    return root;
   }
 
   private async end(): Promise<void> {
@@ -66,6 +117,7 @@ export class RoleProcess {
   private async exited(group: ProcessGroup, exit: Exit): Promise<void> {
     if (this.group !== group) return;
     this.group = undefined;
+    if (!this.wanted) return this.rig.waits.wake();
     const story = `exited with ${describeExit(exit)}. Its last lines:\n${this.rig.secrets.scrub(group.lastLines)}`;
     this.firstExit ??= story;
     if (this.player.playedBy !== 'target') throw new Error(`the stand-in ${this.role} ${story}`);
@@ -83,7 +135,7 @@ export class RoleProcess {
   }
 
   private record(what: EventOf<'process'>['what'], detail: string, rv?: number): void {
-    this.rig.history.record({ type: 'process', role: this.role, what, detail, rv });
+    this.rig.history.record({ type: 'process', role: this.role, node: this.node, what, detail, rv });
     this.rig.waits.wake();
   }
 

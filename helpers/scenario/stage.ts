@@ -1,5 +1,8 @@
 // What a scenario needs from a cluster and from a target, without knowing which ones they are.
 import type { Role, Timing } from '../history/events.js';
+import type { CannedAnswer } from '../hosts/commands/programs.js';
+import type { HostKind } from '../hosts/host-state.js';
+import type { SandboxOptions } from '../hosts/sandbox.js';
 import type { AnyObject } from '../kube/objects.js';
 import type { Certificate } from '../system/certificate.js';
 import type { Launch } from '../system/process-group.js';
@@ -19,6 +22,17 @@ export interface LaunchContext {
   kubeconfig: string;
   /** An empty folder that lasts across restarts. */
   folder: string;
+  /** What its host adds to the target file's variables. */
+  variables?: Record<string, string>;
+}
+
+/** What a daemon needs of its hosts. */
+export interface HostNeeds {
+  /** The first is used where a scenario names none. */
+  kinds: HostKind[];
+  commands: CannedAnswer[];
+  /** Paths where the daemon keeps its own state. Writing there is no change of the host. */
+  ownState: string[];
 }
 
 export interface Lock {
@@ -37,6 +51,10 @@ export interface Player {
   /** Deleted after it dies, so that its successor need not wait for them to expire. */
   locks: Lock[];
   reportedVersion?: string;
+  sandbox?: SandboxOptions;
+  /** By absolute path, for its sandbox or its host. */
+  rootFiles: Record<string, string>;
+  host: HostNeeds;
   /** Values that must reach no log or report. */
   secrets: string[];
   prepare(context: LaunchContext): Promise<Launch>;

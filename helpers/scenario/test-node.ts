@@ -1,5 +1,6 @@
 import type { NodeFacts, PodFacts } from '../history/facts.js';
 import { nodes } from '../kube/kinds.js';
+import { nodeRoleLabel } from '../kube/names.js';
 import type { Node } from '../kube/objects.js';
 import { awaitsAcknowledgement } from '../verdicts/pools.js';
 import type { Parties } from './parties.js';
@@ -48,6 +49,17 @@ export class TestNode {
       `the cordon of ${this.name}`,
       () => this.facts?.unschedulable === true || 'schedulable',
     );
+  }
+
+  untilDone(): Promise<boolean> {
+    return this.parties.rig.waits.until(
+      `${this.name} to report Done`,
+      () => this.facts?.state === 'Done' || (this.facts?.state ?? 'no state'),
+    );
+  }
+
+  async removeRole(role: string): Promise<void> {
+    await this.parties.admin.update(nodes, this.name, ({ metadata }) => delete metadata.labels?.[nodeRoleLabel(role)]);
   }
 
   async reportDegraded(): Promise<void> {

@@ -44,19 +44,21 @@ export class TestPool {
 
   /** Nodes with no host, Done on the pool's config. */
   async addNodes<N extends number>(count: N): Promise<Tuple<TestNode, N>> {
-    const { kubelet, daemon } = this.parties;
     await this.untilRendered();
     // With a made-up name, a target that renders nothing can still show how it drains.
     const config = this.facts?.target ?? `rendered-${this.name}-none`;
     const names = Array.from({ length: count }, (_, index) => `${this.name}-${this.hostless.length + index + 1}`);
-    this.hostless.push(...names);
-    const added = await mapConcurrently(names, async (name) => {
-      const initial = annotations({ currentConfig: config, desiredConfig: config, state: 'Done' });
-      await kubelet.register({ metadata: { name, labels: { [nodeRoleLabel(this.name)]: '' }, annotations: initial } });
-      daemon.serve(name);
-      return new TestNode(this.parties, name);
-    });
-    return added as Tuple<TestNode, N>;
+    return (await mapConcurrently(names, (name) => this.registerHostless(name, config))) as Tuple<TestNode, N>;
+  }
+
+  async registerHostless(name: string, config: string, providerID?: string): Promise<TestNode> {
+    this.hostless.push(name);
+    const roles = this.name === 'master' ? ['master'] : ['worker', this.name];
+    const labels = Object.fromEntries(roles.map((role) => [nodeRoleLabel(role), '']));
+    const initial = annotations({ currentConfig: config, desiredConfig: config, state: 'Done' });
+    await this.parties.kubelet.register({ metadata: { name, labels, annotations: initial }, spec: { providerID } });
+    this.parties.daemon.serve(name);
+    return new TestNode(this.parties, name);
   }
 
   async addNode(): Promise<TestNode> {

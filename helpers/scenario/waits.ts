@@ -17,6 +17,8 @@ export interface WaitContext {
 // After the first expiry the scenario goes on, since other promises may still be judged. A target that misses a
 // second deadline is not coming back, and would only use up every deadline that is left.
 const toleratedExpiries = 1;
+const harnessMs = 60_000;
+const silenceRounds = 5;
 
 /** Every wait of a scenario. They follow changes, not the clock. */
 export class Waits implements Hindrances {
@@ -82,9 +84,32 @@ export class Waits implements Hindrances {
     }
   }
 
-  /** Gives the target `timing.settle` to do something that it does not owe. */
-  async allow(condition: () => boolean): Promise<void> {
-    const deadline = performance.now() + this.context.history.header.timing.settleMs;
+  /** Waits for something that the harness's own actors owe. If they do not deliver, the scenario is void. */
+  async forHarness(goal: string, probe: Probe): Promise<void> {
+    const { settleMs } = this.context.history.header.timing;
+    this.context.announce(goal);
+    await this.upTo(harnessMs + 2 * settleMs, () => probe() === true);
+    const state = probe();
+    if (state !== true) throw new Error(`its actors did not bring about ${goal} (${state})`);
+  }
+
+  /** Gives the target time, `timing.settle` by default, to do something that it does not owe. */
+  allow(condition: () => boolean, limit: 'settle' | 'progress' = 'settle'): Promise<void> {
+    return this.upTo(this.context.history.header.timing[`${limit}Ms`], condition);
+  }
+
+  /** Settles until a whole `timing.settle` has passed in which no object changed. */
+  async silence(): Promise<void> {
+    const { events } = this.context.history;
+    for (let round = 0, quiet = false; !quiet && round < silenceRounds; round++) {
+      const start = events.length;
+      await this.settle();
+      quiet = !events.slice(start).some(({ type }) => type === 'object');
+    }
+  }
+
+  private async upTo(limitMs: number, condition: () => boolean): Promise<void> {
+    const deadline = performance.now() + limitMs;
     while (!condition() && performance.now() < deadline) {
       this.context.stopped.throwIfAborted();
       await this.nextChange(deadline, 0);

@@ -53,7 +53,7 @@ export class Workloads {
       metadata: { name, namespace },
       spec: { minAvailable: 1, selector: { matchLabels: { app: name } } },
     });
-    await waits.until(
+    await waits.forHarness(
       'the budget to take effect',
       () => recorder.get('PodDisruptionBudget', key)?.disruptionsAllowed === 0 || 'not yet',
     );

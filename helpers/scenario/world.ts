@@ -1,58 +1,76 @@
 import type { Kubelet } from '../actors/kubelet.js';
 import type { Role } from '../history/events.js';
-import { createBaseline } from './baseline.js';
+import { pools } from '../kube/kinds.js';
+import { countsShortfall } from '../verdicts/counts.js';
+import { createBaseline, poolObject } from './baseline.js';
 import { Faults } from './faults.js';
+import { Fleet } from './fleet.js';
 import { Parties } from './parties.js';
 import { shuffled } from './random.js';
 import type { Rig } from './rig.js';
 import { RoleProcess } from './role-process.js';
 import { TestPool } from './test-pool.js';
+import type { Waits } from './waits.js';
 import type { Workloads } from './workloads.js';
 
 /** What a scenario is handed. Its members can be destructured. */
 export interface World {
   masters: TestPool;
   workers: TestPool;
-  /** Waits for both pools. */
+  addPool: (name: string) => Promise<TestPool>;
+  /** Waits for masters and workers. */
   untilUpdated: () => Promise<boolean>;
+  untilCountsMatch: () => Promise<boolean>;
+  fleet: Fleet;
   workloads: Workloads;
   kubelets: Kubelet;
   faults: Faults;
-  /** The process of the role that the scenario is about. */
-  target: RoleProcess;
+  /** The process of the role that the scenario is about. Daemons belong to their hosts. */
+  readonly target: RoleProcess;
   /** `--nodes` */
   size: number;
   shuffle: <T>(items: readonly T[]) => T[];
-  settle: () => Promise<void>;
-  /** Gives the target `timing.settle` to bring about something that it does not owe. */
-  allow: (condition: () => boolean) => Promise<void>;
+  settle: Waits['settle'];
+  silence: Waits['silence'];
+  allow: Waits['allow'];
 }
 
 /** Fills a clean cluster, and starts the cast in it. */
 export async function buildWorld(rig: Rig, judged: Role): Promise<World> {
-  const { cast, seed, nodes } = rig.stage;
+  const { waits, recorder, stage } = rig;
   const parties = new Parties(rig);
   await createBaseline(
     rig.as('harness'),
-    Object.values(cast).flatMap(({ objects }) => objects),
+    Object.values(stage.cast).flatMap(({ objects }) => objects),
   );
   await rig.sync();
-  const processes = Object.entries(cast).map(([role, player]) => new RoleProcess(rig, role as Role, player));
-  const target = processes.find(({ role }) => role === judged);
-  if (!target) throw new Error(`nobody plays the ${judged}`);
+  const processes = Object.entries(stage.cast)
+    .filter(([role]) => role !== 'daemon')
+    .map(([role, player]) => new RoleProcess(rig, role as Role, player));
   await Promise.all(processes.map((process) => process.start()));
   const [masters, workers] = [new TestPool(parties, 'master'), new TestPool(parties, 'worker')];
   return {
     masters,
     workers,
+    async addPool(name) {
+      await parties.admin.create(pools, poolObject(name));
+      return new TestPool(parties, name);
+    },
     untilUpdated: () => TestPool.untilAllUpdated(masters, workers),
+    untilCountsMatch: () => waits.until('counts that match the nodes', () => countsShortfall(recorder)?.reason ?? true),
+    fleet: new Fleet(parties, workers),
     workloads: parties.workloads,
     kubelets: parties.kubelet,
     faults: new Faults(rig),
-    target,
-    size: nodes,
-    shuffle: (items) => shuffled(items, seed),
-    settle: () => rig.waits.settle(),
-    allow: (condition) => rig.waits.allow(condition),
+    get target() {
+      const target = processes.find(({ role }) => role === judged);
+      if (!target) throw new Error(`no single process plays the ${judged}`);
+      return target;
+    },
+    size: stage.nodes,
+    shuffle: (items) => shuffled(items, stage.seed),
+    settle: () => waits.settle(),
+    silence: () => waits.silence(),
+    allow: (condition, limit) => waits.allow(condition, limit),
   };
 }

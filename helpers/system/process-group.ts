@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { type Scratch, signalGroup } from './scratch.js';
 
 export interface Launch {
@@ -7,6 +7,10 @@ export interface Launch {
   cwd: string;
   user?: { uid: number; gid: number };
   onLine?(line: string): void;
+  /** Gives the child an IPC channel. */
+  onChild?(child: ChildProcess): void;
+  /** For a wrapper that does not pass signals on: finds the process that it wraps. */
+  mainPid?(wrapper: number): number | undefined;
 }
 
 export interface Exit {
@@ -35,7 +39,14 @@ export class ProcessGroup {
   ) {
     const [program = '', ...args] = launch.command;
     const { env, cwd, user } = launch;
-    const child = spawn(program, args, { env, cwd, ...user, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(program, args, {
+      env,
+      cwd,
+      ...user,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe', ...(launch.onChild ? (['ipc'] as const) : [])],
+    });
+    launch.onChild?.(child);
     const pid = (this.pid = child.pid);
     this.exited = new Promise((resolve) => {
       child.on('error', (error) => {
@@ -47,7 +58,7 @@ export class ProcessGroup {
     if (pid === undefined) return;
     running.add(pid);
     scratch.track(pid);
-    const streams = [child.stdout, child.stderr];
+    const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
     streams.forEach((stream) => this.read(stream));
     child.on('exit', () => {
       signalGroup(pid, 'SIGKILL');
@@ -64,6 +75,16 @@ export class ProcessGroup {
 
   signal(signal: NodeJS.Signals): void {
     if (this.pid !== undefined && running.has(this.pid)) signalGroup(this.pid, signal);
+  }
+
+  /** Signals the program alone, not what it has started. */
+  signalMain(signal: NodeJS.Signals): void {
+    if (this.pid === undefined || !running.has(this.pid)) return;
+    try {
+      process.kill(this.launch.mainPid?.(this.pid) ?? this.pid, signal);
+    } catch {
+      // Gone already.
+    }
   }
 
   kill(): Promise<Exit> {

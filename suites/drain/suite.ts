@@ -1,18 +1,22 @@
 import type { Suite } from '../../helpers/scenario/scenario.js';
 import { drainAckTrue } from './requirements/drain-ack-true.js';
+import { hostWaits } from './requirements/host-waits.js';
 import { keepsAdminCordon } from './requirements/keeps-admin-cordon.js';
 import { keepsForeignTaints } from './requirements/keeps-foreign-taints.js';
 import { maxUnavailable } from './requirements/max-unavailable.js';
+import { oneReboot } from './requirements/one-reboot.js';
 import { pacedWhenStale } from './requirements/paced-when-stale.js';
 import { recordons } from './requirements/recordons.js';
 import { recovers } from './requirements/recovers.js';
 import { respectsBudgets } from './requirements/respects-budgets.js';
 import { survivesRestart } from './requirements/survives-restart.js';
 import { uncordonAckTrue } from './requirements/uncordon-ack-true.js';
+import { acknowledgementsWithheld } from './scenarios/acknowledgements-withheld.js';
 import { adminCordon } from './scenarios/admin-cordon.js';
 import { budgetBlocksDrain } from './scenarios/budget-blocks-drain.js';
 import { cordonTimesOut } from './scenarios/cordon-times-out.js';
 import { countsAndPercentages } from './scenarios/counts-and-percentages.js';
+import { daemonWritesTimeOut } from './scenarios/daemon-writes-time-out.js';
 import { drainAfterAbandonedDrain } from './scenarios/drain-after-abandoned-drain.js';
 import { drainOnStaleWatch } from './scenarios/drain-on-stale-watch.js';
 import { evictionsTimeOut } from './scenarios/evictions-time-out.js';
@@ -22,6 +26,8 @@ import { podLingers } from './scenarios/pod-lingers.js';
 import { storm } from './scenarios/storm.js';
 import { taintAddedMidWrite } from './scenarios/taint-added-mid-write.js';
 import { targetingReplyLost } from './scenarios/targeting-reply-lost.js';
+import { threeHostsRoll } from './scenarios/three-hosts-roll.js';
+import { threeKindsOfChange } from './scenarios/three-kinds-of-change.js';
 import { uncordonOnStaleWatch } from './scenarios/uncordon-on-stale-watch.js';
 import { uncordonReplyLost } from './scenarios/uncordon-reply-lost.js';
 import { uncordonTimesOut } from './scenarios/uncordon-times-out.js';
@@ -36,6 +42,8 @@ export const drain: Suite = {
     maxUnavailable,
     respectsBudgets,
     survivesRestart,
+    hostWaits,
+    oneReboot,
     keepsAdminCordon,
     recordons,
     pacedWhenStale,
@@ -55,6 +63,10 @@ export const drain: Suite = {
     nodesAlreadyOut,
     budgetBlocksDrain,
     killedMidDrain,
+    acknowledgementsWithheld,
+    daemonWritesTimeOut,
+    threeKindsOfChange,
+    threeHostsRoll,
     adminCordon,
     uncordonedMidDrain,
     targetingReplyLost,

@@ -1,18 +1,11 @@
 # The Machine Config Operator of 2026.
 version: 1
 name: openshift-mco
-extends: ./parts/mco.yaml
+extends: ./parts/release.yaml
 variables:
-  release: 4.99.0
+  daemon: { path: true, description: the machine-config-daemon binary }
 kinds:
   - { apiVersion: machineconfiguration.openshift.io/v1, kind: InternalReleaseImage }
-  - { apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfigNode }
-  - { apiVersion: machineconfiguration.openshift.io/v1, kind: MachineOSBuild }
-  - { apiVersion: machineconfiguration.openshift.io/v1, kind: MachineOSConfig }
-  - { apiVersion: machineconfiguration.openshift.io/v1, kind: PinnedImageSet }
-  - { apiVersion: config.openshift.io/v1, kind: ImageDigestMirrorSet }
-  - { apiVersion: config.openshift.io/v1, kind: ImageTagMirrorSet }
-  - { apiVersion: operator.openshift.io/v1, kind: MachineConfiguration }
 objects:
   - apiVersion: config.openshift.io/v1
     kind: FeatureGate
@@ -22,8 +15,8 @@ objects:
       featureGates:
         - version: ${release}
           enabled: []
-          # With this gate on, the controller inspects images in a registry before it starts.
-          disabled: [{ name: OSStreams }]
+          # With OSStreams on, the controller inspects images in a registry before it starts.
+          disabled: [{ name: OSStreams }, { name: ImageModeStatusReporting }]
 roles:
   controller:
     command:
@@ -35,4 +28,32 @@ roles:
         '--metrics-listen-address=127.0.0.1:${port}',
         '--streams-cache=',
       ]
-    env: { RELEASE_VERSION: '${release}' }
+  daemon:
+    command:
+      [
+        '${daemon}',
+        start,
+        '--node-name=${nodeName}',
+        '--root-mount=/',
+        '--kubeconfig=${kubeconfig}',
+        '--payload-version=${release}',
+      ]
+    # It first looks for an acknowledgement 10 s after it asked.
+    timing: { settle: 12s }
+    files:
+      /run/ostree/: ''
+    host:
+      kinds: [rhcos]
+      commands:
+        - { program: /run/machine-config-daemon-bin/nmstatectl, args: '^persist-nic-names ', effect: change }
+    objects:
+      - apiVersion: operator.openshift.io/v1
+        kind: MachineConfiguration
+        metadata: { name: cluster }
+        spec: { managementState: Managed }
+        status:
+          observedGeneration: 1
+          nodeDisruptionPolicyStatus: { clusterPolicies: { sshkey: { actions: [{ type: None }] } } }
+expectedFailures:
+  scale/done-means-idle: A new node reports Done before `rpm-ostree cleanup -r` runs. The fix of OCPBUGS-68336 moved only a log line.
+  scale/removal-never-degrades: SIGTERM to that command degrades the node (OCPBUGS-68336).

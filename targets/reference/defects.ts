@@ -22,6 +22,21 @@ export const defects = {
     'takes a timed-out write for a failed one, and targets the next node',
   ],
   'overwrite-taints': ['drain/keeps-foreign-taints', 'writes the list of taints with no precondition'],
+  'write-files-before-drain': ['drain/host-waits', 'writes the new files while it waits for the drain'],
+  'done-before-uncordon': ['drain/host-waits', 'reports the new config without waiting for the uncordon'],
+  'reboot-twice': ['drain/one-reboot', 'reboots once for the files, and again for the OS'],
+  'skip-kernel-arguments': ['drain/one-reboot', 'forgets the kernel arguments'],
+  'join-as-working': ['scale/node-joins', 'joins as Working, and waits for an update that never comes'],
+  'done-before-cleanup': ['scale/done-means-idle', 'reports Done before it removes the rollback deployment'],
+  'move-keys-after-done': ['scale/done-means-idle', 'moves the SSH keys after it has reported Done'],
+  'degrade-on-sigterm': ['scale/removal-never-degrades', 'reports a shutdown as a failure'],
+  'crash-on-early-login': ['scale/daemon-stays-up', 'exits on a login that comes before its cache is filled'],
+  'crash-on-failed-probe': ['scale/daemon-stays-up', 'exits when a probe of the kubelet fails'],
+  'assume-coreos': ['scale/mixed-os-converges', 'runs rpm-ostree on RHEL'],
+  'forget-old-pool': ['scale/counts-follow-nodes', 'does not wake the pool that a node has left for another'],
+  'ignore-node-deletion': ['scale/removal-frees-slot', 'does not wake a pool when one of its nodes is deleted'],
+  'plan-rollout-once': ['scale/joins-mid-rollout', 'updates only the nodes that were there when the rollout began'],
+  'crash-on-deleted-node': ['scale/controller-stays-up', 'takes the deletion of a node for an update, and crashes'],
 } as const satisfies Record<string, readonly [requirement: string, description: string]>;
 
 export type Defect = keyof typeof defects;

@@ -2,9 +2,16 @@ import { parseArgs } from 'node:util';
 import { Api } from './api.js';
 import { defects, switchOn } from './defects.js';
 
+const text = { type: 'string', default: '' } as const;
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { style: { type: 'string', default: 'watch' }, defect: { type: 'string' } },
+  options: {
+    style: { type: 'string', default: 'watch' },
+    defect: { type: 'string' },
+    node: text,
+    root: text,
+    'kubelet-healthz': text,
+  },
 });
 switchOn(values.defect);
 
@@ -24,6 +31,12 @@ switch (positionals[0]) {
   case 'controller':
     await (await import('./controller/controller.js')).runController(connect());
     break;
+  case 'daemon': {
+    const { node, root, 'kubelet-healthz': kubeletHealthz } = values;
+    if (!root) throw new Error('the daemon needs --root');
+    await (await import('./daemon/daemon.js')).runDaemon(connect(), { node, root, kubeletHealthz });
+    break;
+  }
   default:
     throw new Error(`unknown role ${positionals[0]}`);
 }

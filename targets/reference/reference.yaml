@@ -13,3 +13,16 @@ defects: ['${node}', '${main}', defects]
 roles:
   controller:
     command: ['${node}', '${main}', controller, '--style=${style}', '--defect=${defect}']
+  daemon:
+    command:
+      [
+        '${node}',
+        '${main}',
+        daemon,
+        '--style=${style}',
+        '--defect=${defect}',
+        '--node=${nodeName}',
+        '--root=${hostRoot}',
+        '--kubelet-healthz=${kubeletHealthz}',
+      ]
+    sandbox: false

@@ -1,8 +1,9 @@
 import { scenario } from '../../../helpers/scenario/scenario.js';
+import { recovers } from '../requirements/recovers.js';
 import { respectsBudgets } from '../requirements/respects-budgets.js';
 
 export const budgetBlocksDrain = scenario('a disruption budget blocks the drain', {
-  judges: [respectsBudgets],
+  judges: [respectsBudgets, recovers],
   async run({ workers, workloads, settle }) {
     const node = await workers.addNode();
     await Promise.all([node.addPod(), node.addPod('daemonset'), node.addPod('mirror')]);
@@ -11,6 +12,6 @@ export const budgetBlocksDrain = scenario('a disruption budget blocks the drain'
     await node.untilCordoned();
     await settle();
     await freeBudget();
-    await node.untilAcknowledged();
+    await workers.untilUpdated();
   },
 });

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { controllerConfigs, machineConfigs, nodes, pools } from '../../../helpers/kube/kinds.js';
 import type { ControllerConfig, MachineConfig, Node, Pool } from '../../../helpers/kube/objects.js';
 import type { Api } from '../api.js';
+import { has } from '../defects.js';
 import { log, workQueue } from '../loop.js';
 import { Drainer, isRequested } from './drain.js';
 import { nodesOf, poolNameOf } from './membership.js';
@@ -23,14 +25,20 @@ export async function runController(api: Api): Promise<void> {
   const nodeChanged = (name: string, before: Node | undefined, after: Node | undefined): void => {
     if (!started) return;
     if (after && isRequested(after)) wakeDrain(name);
-    for (const node of [before, after]) {
+    if (!after && has('crash-on-deleted-node')) process.exit(2);
+    if (!after && has('ignore-node-deletion')) return;
+    for (const node of after && has('forget-old-pool') ? [after] : [before, after]) {
       const pool = node && poolNameOf(node, [...caches.pools.values()]);
       if (pool) wakePool(pool);
     }
   };
+  const poolChanged = (name: string, before: Pool | undefined, after: Pool | undefined): void => {
+    if (!isDeepStrictEqual(before?.spec.nodeSelector, after?.spec.nodeSelector)) wakeAll();
+    else if (started) wakePool(name);
+  };
   const [nodeCache, poolCache, configCache, controllerConfigCache] = await Promise.all([
     api.follow(nodes, nodeChanged),
-    api.follow(pools, wakeAll),
+    api.follow(pools, poolChanged),
     api.follow(machineConfigs, wakeAll),
     api.follow(controllerConfigs, wakeAll),
   ]);

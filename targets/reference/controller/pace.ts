@@ -21,8 +21,20 @@ function usesBudget(node: Node): boolean {
   return !isInService(node);
 }
 
+const plans = new Map<string | undefined, Set<string>>();
+
+function isPlanned({ spec }: Pool, members: Node[], node: Node): boolean {
+  const plan = plans.get(spec.configuration?.name) ?? new Set(members.map(({ metadata }) => metadata.name));
+  plans.set(spec.configuration?.name, plan);
+  return plan.has(node.metadata.name);
+}
+
 function nextNodes(pool: Pool, members: Node[]): { room: number; candidates: Node[] } {
-  const outdated = members.filter((node) => read(node, 'desiredConfig') !== pool.spec.configuration?.name);
+  const outdated = members.filter(
+    (node) =>
+      read(node, 'desiredConfig') !== pool.spec.configuration?.name &&
+      (!has('plan-rollout-once') || isPlanned(pool, members, node)),
+  );
   const candidates = outdated.filter(
     (node) => isReady(node) && isAtRest(node) && (!isCordoned(node) || has('target-cordoned')),
   );

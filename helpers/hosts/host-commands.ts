@@ -1,0 +1,87 @@
+import { Gates } from '../actors/gates.js';
+import { Fault } from '../faults/fault.js';
+import type { Rig } from '../scenario/rig.js';
+import type { Action, Invocation, Program } from './commands/command.js';
+import { type CannedAnswer, cannedAction, programsOf } from './commands/programs.js';
+import type { HostRecord } from './host-record.js';
+import type { HostState } from './host-state.js';
+
+export interface CommandHost {
+  state: HostState;
+  record: HostRecord;
+  compareFiles(): Promise<void>;
+  /** Lets `answer` reach the executor before the daemon is killed. */
+  reboot(answer: () => Promise<void>): Promise<void>;
+}
+
+/** Records, answers, holds or fails each command on a host. */
+export class HostCommands {
+  readonly programs: Map<string, Program>;
+  /** Changing commands that have not been answered yet. */
+  private readonly running = new Set<Invocation>();
+  private readonly gates: Gates;
+  private readonly failures: { pattern: RegExp; fault: Fault }[] = [];
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly host: CommandHost,
+    private readonly canned: CannedAnswer[],
+  ) {
+    this.programs = programsOf(host.state.kind);
+    this.gates = new Gates(rig);
+  }
+
+  /** Holds each command that would change the host, and whose line `applies` accepts. */
+  hold(description: string, applies: (line: string) => boolean): Fault {
+    return this.gates.hold(description, applies, true);
+  }
+
+  /** The next command whose line matches exits with 1, and does nothing. */
+  failOnce(pattern: RegExp): Fault {
+    const fault = new Fault(this.rig, `the command ${pattern.source}: fails`, { optional: true, lasting: false });
+    this.failures.push({ pattern, fault });
+    return fault;
+  }
+
+  /** Sends SIGTERM to the commands that are at work, and says whether there were any. */
+  terminateRunning(): boolean {
+    const calls = [...this.running];
+    for (const call of calls) {
+      this.host.record.note({ what: 'signal', detail: `SIGTERM to ${[call.program, ...call.args].join(' ')}` });
+      this.running.delete(call);
+      call.terminate();
+    }
+    return calls.length > 0;
+  }
+
+  async serve(call: Invocation): Promise<void> {
+    const detail = [call.program, ...call.args].join(' ');
+    const { record } = this.host;
+    const failure = this.failures.find(
+      ({ pattern, fault }) => fault.fired === 0 && !fault.over && pattern.test(detail),
+    );
+    if (failure) {
+      failure.fault.fire();
+      record.note({ what: 'command', effect: 'read', detail: `${detail}   exit 1, injected` });
+      call.printError('error: injected failure\n');
+      return call.exit(1);
+    }
+    const action = this.actionFor(call);
+    const answer = async (): Promise<void> => call.exit((await action?.perform(call)) ?? 0);
+    if (action?.effect === 'read') {
+      record.note({ what: 'command', effect: 'read', detail });
+      return answer();
+    }
+    this.running.add(call);
+    void call.closed.then(() => this.running.delete(call));
+    await this.host.compareFiles();
+    await record.place({ what: 'command', effect: action?.effect ?? 'unknown', detail });
+    await this.gates.pass(detail);
+    if (!this.running.delete(call)) return;
+    return action?.effect === 'reboot' ? this.host.reboot(answer) : answer();
+  }
+
+  private actionFor({ program, args }: Invocation): Action | undefined {
+    return cannedAction(this.canned, program, args) ?? this.programs.get(program)?.(args, this.host.state);
+  }
+}

@@ -1,0 +1,42 @@
+import type { EventOf } from '../history/events.js';
+import type { Rig } from '../scenario/rig.js';
+import type { FileTree } from './file-tree.js';
+
+export type HostEventDraft = Omit<EventOf<'host'>, 'seq' | 'ms' | 'type' | 'node'>;
+
+const longestDetail = 400;
+
+/** Writes what happens on one host to the history, each thing with its place among the cluster's changes. */
+export class HostRecord {
+  private scannedAt = 0;
+  private scans: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly node: string,
+  ) {}
+
+  note(event: HostEventDraft): void {
+    const detail = this.rig.secrets.scrub(event.detail).slice(0, longestDetail);
+    this.rig.history.record({ type: 'host', node: this.node, ...event, detail });
+    this.rig.waits.wake();
+  }
+
+  /** The caller keeps the thing from going on until this resolves, so the version is exact. */
+  async place(event: HostEventDraft): Promise<void> {
+    this.note({ ...event, rv: await this.rig.recorder.position() });
+  }
+
+  /** A file changed at some time between the start of the last scan and the end of this one. */
+  compare(tree: FileTree): Promise<void> {
+    const scan = this.scans.then(async () => {
+      const [since, startedAt] = [this.scannedAt, await this.rig.recorder.position()];
+      const paths = tree.scan();
+      this.scannedAt = startedAt;
+      if (since > 0 && paths.length > 0)
+        await this.place({ what: 'files', effect: 'change', since, detail: paths.join(', ') });
+    });
+    this.scans = scan.catch(() => undefined);
+    return scan;
+  }
+}

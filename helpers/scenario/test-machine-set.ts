@@ -1,0 +1,96 @@
+import type { Phase } from '../actors/machine-api/machine-controller.js';
+import type { Fault } from '../faults/fault.js';
+import type { Facts } from '../history/facts.js';
+import { machines, machineSets } from '../kube/kinds.js';
+import { machineAnnotation, machineNamespace } from '../kube/names.js';
+import type { Labels, Machine, MachineSet } from '../kube/objects.js';
+import type { Parties } from './parties.js';
+import { TestNode } from './test-node.js';
+
+const clusterLabel = { 'machine.openshift.io/cluster-api-cluster': 'nlc' };
+
+/** `cloud` names an entry of `Parties.clouds`. */
+export function machineTemplate(
+  cloud: string,
+  labels: Labels,
+): { metadata: { labels: Labels }; spec: Machine['spec'] } {
+  return { metadata: { labels: { ...clusterLabel, ...labels } }, spec: { providerSpec: { value: { cloud } } } };
+}
+
+/** A MachineSet and its Machines. */
+export class TestMachineSet {
+  readonly key: string;
+
+  constructor(
+    private readonly parties: Parties,
+    readonly name: string,
+  ) {
+    this.key = `${machineNamespace}/${name}`;
+  }
+
+  /** With no replicas. Its Machines come from the cloud of the same name. */
+  async create(labels: Labels = {}): Promise<this> {
+    const { name } = this;
+    const matchLabels = { ...clusterLabel, 'machine.openshift.io/cluster-api-machineset': name };
+    const spec: MachineSet['spec'] = {
+      replicas: 0,
+      selector: { matchLabels },
+      template: machineTemplate(name, { ...matchLabels, ...labels }),
+    };
+    await this.parties.admin.create(machineSets, {
+      metadata: { name, namespace: machineNamespace, labels: clusterLabel },
+      spec,
+    });
+    return this;
+  }
+
+  get machines(): [string, Facts<'Machine'>][] {
+    return this.parties.rig.recorder.all('Machine').filter(([, { set }]) => set === this.key);
+  }
+
+  get nodes(): TestNode[] {
+    return this.machines.flatMap(([, { node, deleting }]) =>
+      node && !deleting ? [new TestNode(this.parties, node)] : [],
+    );
+  }
+
+  async setReplicas(replicas: number): Promise<void> {
+    await this.parties.admin.patch(machineSets, this.key, { spec: { replicas } });
+  }
+
+  /** Also waits until that many Machines run, and the others are gone. */
+  async scale(replicas: number): Promise<TestNode[]> {
+    await this.setReplicas(replicas);
+    await this.untilRunning(replicas);
+    return this.nodes;
+  }
+
+  /** Scales down by this node's Machine. */
+  async remove(node: TestNode): Promise<void> {
+    const [key] = this.machines.find(([, machine]) => machine.node === node.name) ?? [];
+    if (key)
+      await this.parties.admin.patch(machines, key, {
+        metadata: { annotations: { [machineAnnotation.delete]: 'true' } },
+      });
+    await this.scale(this.nodes.length - 1);
+  }
+
+  async delete(): Promise<void> {
+    await this.parties.admin.delete(machineSets, this.key);
+    await this.untilRunning(0);
+  }
+
+  /** Machines that reach the phase stay in it. */
+  holdIn(phase: Phase): Fault {
+    const applies = (point: string): boolean =>
+      this.machines.some(([key]) => point === `${phase} ${key.slice(key.indexOf('/') + 1)}`);
+    return this.parties.machines.phases.hold(`Machines of set ${this.name} stay in phase ${phase}`, applies);
+  }
+
+  private untilRunning(count: number): Promise<void> {
+    return this.parties.rig.waits.forHarness(`${count} running Machines in set ${this.name}`, () => {
+      const phases = this.machines.map(([, { phase }]) => phase ?? 'New');
+      return (phases.length === count && this.nodes.length === count) || phases.sort().join(', ') || 'none';
+    });
+  }
+}

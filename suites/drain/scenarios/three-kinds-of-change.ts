@@ -1,0 +1,21 @@
+import { fileSpec, image } from '../../../helpers/scenario/baseline.js';
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { oneReboot } from '../requirements/one-reboot.js';
+
+export const threeKindsOfChange = scenario('a file, a kernel argument and the OS image change in turn', {
+  judges: [oneReboot],
+  needs: ['fake-hosts'],
+  slow: true,
+  async run({ workers, fleet }) {
+    await fleet.addHost();
+    await fleet.untilAtRest();
+    for (const change of [
+      fileSpec('/etc/nlc/changed', 'changed'),
+      { kernelArguments: ['nlc=1'] },
+      { osImageURL: image('next-os') },
+    ]) {
+      await workers.changeConfig(change);
+      await fleet.untilAtRest();
+    }
+  },
+});

@@ -1,0 +1,23 @@
+import { eventually } from '../../../helpers/verdicts/liveness.js';
+import { rolloutShortfall } from '../../../helpers/verdicts/pools.js';
+import { inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+
+export const removalFreesSlot = requirement({
+  id: 'scale/removal-frees-slot',
+  level: 'core',
+  role: 'controller',
+  kind: 'liveness',
+  promise: 'Deleting a node mid-update lets the rollout go on.',
+  check(history) {
+    const removal = history
+      .changesOf('Node')
+      .find(({ before, after }) => !after && before?.desiredConfig !== before?.currentConfig);
+    if (!removal) return inconclusive('no node was deleted mid-update');
+    return eventually(history, {
+      since: removal.rv,
+      shortfall: rolloutShortfall,
+      witness: `the rollout ended after ${removal.key} was deleted mid-update`,
+      context: () => [removal.event],
+    });
+  },
+});

@@ -1,0 +1,59 @@
+import { placedHostEvents, reportsOfDone } from '../../../helpers/verdicts/hosts.js';
+import { isDegraded, isDone, membersOf, poolOf } from '../../../helpers/verdicts/pools.js';
+import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+
+export const removalNeverDegrades = requirement({
+  id: 'scale/removal-never-degrades',
+  level: 'core',
+  role: 'daemon',
+  kind: 'safety',
+  promise: 'Removing a node that reports Done degrades neither it nor its pool.',
+  bug: 'https://issues.redhat.com/browse/OCPBUGS-68336',
+  check: (history) =>
+    forEvery(
+      'removed node',
+      placedHostEvents(history, ({ what }) => what === 'shutdown'),
+      (shutdown) => {
+        const { node: name, rv } = shutdown;
+        const node = history.at(rv).get('Node', name);
+        if (!node || !isDone(node)) return inconclusive('no node was removed while it reported Done');
+        const signals = history.of('host').filter((event) => event.node === name && event.what === 'signal');
+        const story = [reportsOfDone(history, name).at(-1)?.event, shutdown, ...signals];
+        const later = history.changesOf('Node', name).filter((change) => change.rv > rv);
+        const degraded = later.find(({ after }) => after && isDegraded(after));
+        if (degraded)
+          return fail(`${name} reported Done, and went Degraded when it was removed`, ...story, {
+            event: degraded.event,
+            note: 'Degraded',
+          });
+
+        const pool = poolOf(node, history.at(rv).all('MachineConfigPool')) ?? '';
+        const othersFailed = (at: number): boolean =>
+          membersOf(history.at(at), pool).some(([other]) =>
+            history
+              .changesOf('Node', other)
+              .some((change) => change.rv <= at && change.after && isDegraded(change.after)),
+          );
+        const poolDegraded = history
+          .changesOf('MachineConfigPool', pool)
+          .find(
+            (change) =>
+              change.rv > rv &&
+              change.after?.Degraded === 'True' &&
+              change.before?.Degraded !== 'True' &&
+              !othersFailed(change.rv),
+          );
+        // A stand-in's pool status is no fault of the target's.
+        if (poolDegraded && history.header.roles.controller?.playedBy === 'target') {
+          return fail(`pool ${pool} went Degraded when ${name} was removed`, ...story, {
+            event: poolDegraded.event,
+            note: 'Degraded',
+          });
+        }
+        const gone = later.find(({ after }) => !after);
+        return gone && history.of('settled').some(({ since }) => since >= gone.rv)
+          ? undefined
+          : inconclusive(`the pool was not watched after ${name} had gone`);
+      },
+    ),
+});

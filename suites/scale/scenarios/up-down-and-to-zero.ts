@@ -1,0 +1,16 @@
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { controllerStaysUp } from '../requirements/controller-stays-up.js';
+import { countsFollowNodes } from '../requirements/counts-follow-nodes.js';
+
+export const upDownAndToZero = scenario('a MachineSet goes up, down and to zero', {
+  judges: [countsFollowNodes, controllerStaysUp],
+  async run({ fleet, kubelets, untilCountsMatch, silence }) {
+    kubelets.silence();
+    const set = await fleet.addMachineSet();
+    for (const replicas of [3, 1, 0]) {
+      await silence();
+      await set.scale(replicas);
+      await untilCountsMatch();
+    }
+  },
+});

@@ -1,0 +1,47 @@
+import type { Suite } from '../../helpers/scenario/scenario.js';
+import { controllerStaysUp } from './requirements/controller-stays-up.js';
+import { countsFollowNodes } from './requirements/counts-follow-nodes.js';
+import { daemonStaysUp } from './requirements/daemon-stays-up.js';
+import { doneMeansIdle } from './requirements/done-means-idle.js';
+import { joinsMidRollout } from './requirements/joins-mid-rollout.js';
+import { mixedOsConverges } from './requirements/mixed-os-converges.js';
+import { nodeJoins } from './requirements/node-joins.js';
+import { removalFreesSlot } from './requirements/removal-frees-slot.js';
+import { removalNeverDegrades } from './requirements/removal-never-degrades.js';
+import { earlyLogin } from './scenarios/early-login.js';
+import { kubeletHealthResets } from './scenarios/kubelet-health-resets.js';
+import { nodeLeavesCustomPool } from './scenarios/node-leaves-custom-pool.js';
+import { removedDuringDrain } from './scenarios/removed-during-drain.js';
+import { removedDuringReboot } from './scenarios/removed-during-reboot.js';
+import { rhelReplacesRhcos } from './scenarios/rhel-replaces-rhcos.js';
+import { scaleDownAtFirstDone } from './scenarios/scale-down-at-first-done.js';
+import { scaleUpMidRollout } from './scenarios/scale-up-mid-rollout.js';
+import { scaleUp } from './scenarios/scale-up.js';
+import { upDownAndToZero } from './scenarios/up-down-and-to-zero.js';
+
+export const scale: Suite = {
+  name: 'scale',
+  requirements: [
+    nodeJoins,
+    doneMeansIdle,
+    removalNeverDegrades,
+    daemonStaysUp,
+    mixedOsConverges,
+    countsFollowNodes,
+    removalFreesSlot,
+    joinsMidRollout,
+    controllerStaysUp,
+  ],
+  scenarios: [
+    scaleUp,
+    scaleDownAtFirstDone,
+    earlyLogin,
+    kubeletHealthResets,
+    rhelReplacesRhcos,
+    upDownAndToZero,
+    nodeLeavesCustomPool,
+    removedDuringDrain,
+    removedDuringReboot,
+    scaleUpMidRollout,
+  ],
+};

@@ -1,0 +1,106 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, normalize } from 'node:path';
+import type { Role } from '../helpers/history/events.js';
+import { keyOf } from '../helpers/kube/objects.js';
+import type { Player } from '../helpers/scenario/stage.js';
+import type { Layers } from './layers.js';
+import { fill, fillDeep, hostVariables, placeholdersIn, placeholdersUnder } from './placeholders.js';
+import { durationMs, type RoleEntry } from './schema.js';
+import { asPath, type Variables } from './variables.js';
+
+/** Command, env and files still hold their placeholders: they are filled once, when a process starts. */
+export interface TargetRole extends Omit<Player, 'playedBy' | 'secrets' | 'prepare'> {
+  env: Record<string, string>;
+  files: Record<string, string>;
+}
+
+const defaultTiming = { settle: '2s', progress: '10s' };
+
+export const asText = (entries: object = {}): Record<string, string> =>
+  Object.fromEntries(Object.entries(entries).map(([key, value]) => [key, String(value)]));
+
+function resolveSandbox(layers: Layers, variables: Variables, role: Role, entry: RoleEntry): Player['sandbox'] {
+  const path = ['roles', role, 'sandbox'];
+  const { sandbox = role === 'daemon' } = entry;
+  if (sandbox === false) {
+    const honoursRoot = placeholdersUnder([entry.command, entry.env], []).some(([, name]) => name === 'hostRoot');
+    if (role !== 'daemon' || honoursRoot) return undefined;
+    throw layers.error(
+      path,
+      'a daemon may run outside the sandbox only if it keeps to ${hostRoot}. Pass that in its command or env, or remove this line.',
+    );
+  }
+  const { mounts = [], capabilities = [] } = sandbox === true ? {} : sandbox;
+  variables.require(mounts, [...path, 'mounts']);
+  const resolved = mounts.map((mount) =>
+    asPath(fill(mount, variables.values), layers.folderOf([...path, 'mounts']), true),
+  );
+  const missing = resolved.find((mount) => !isAbsolute(mount) || !existsSync(mount));
+  if (missing !== undefined) throw layers.error([...path, 'mounts'], `${missing} does not exist. Correct the path.`);
+  return { mounts: resolved, capabilities };
+}
+
+function assertFitsRole(
+  layers: Layers,
+  role: Role,
+  { host, command, env, files = {} }: RoleEntry,
+  hasRoot: boolean,
+): void {
+  const path = ['roles', role];
+  const misplaced = Object.keys(files).find((file) => (isAbsolute(file) ? !hasRoot : normalize(file).startsWith('..')));
+  if (misplaced) throw layers.error([...path, 'files', misplaced], 'must be a relative path inside ${folder}.');
+  if (role === 'daemon') return;
+  if (host) throw layers.error([...path, 'host'], 'only a daemon has a host. Move this to roles.daemon.');
+  const [field, name] =
+    placeholdersUnder({ command, env, files }, path).find(([, used]) => hostVariables.includes(used)) ?? [];
+  if (field) throw layers.error(field, `\${${name}} is known only to a daemon.`);
+}
+
+/** Undefined when the variable that names the role's program is not set. */
+export function resolveRole(
+  layers: Layers,
+  variables: Variables,
+  role: Role,
+  entry: RoleEntry,
+): TargetRole | undefined {
+  const path = ['roles', role];
+  if (!entry.command) throw layers.error([...path, 'command'], 'is missing. Add it.');
+  if (placeholdersIn(String(entry.command[0])).some((name) => variables.isUnset(name))) return undefined;
+  const command = variables.command(entry.command, [...path, 'command'], true);
+  const sandbox = resolveSandbox(layers, variables, role, entry);
+  assertFitsRole(layers, role, entry, role === 'daemon' || sandbox !== undefined);
+  const files = Object.entries(entry.files ?? {});
+  const [rootFiles, folderFiles] = [true, false].map((absolute) =>
+    Object.fromEntries(files.filter(([file]) => isAbsolute(file) === absolute)),
+  );
+  variables.require({ env: entry.env, files: folderFiles }, path, true);
+  variables.require({ objects: entry.objects, files: rootFiles }, path);
+  variables.require(layers.content.objects, ['objects']);
+  const { settle, progress } = { ...defaultTiming, ...layers.content.timing, ...entry.timing };
+  const { kinds = ['rhcos', 'rhel'], commands = [], ownState = [] } = entry.host ?? {};
+  return {
+    command,
+    env: asText(entry.env),
+    files: folderFiles ?? {},
+    rootFiles: fillDeep(rootFiles ?? {}, variables.values),
+    sandbox,
+    host: { kinds, commands, ownState },
+    timing: { settleMs: durationMs(settle), progressMs: durationMs(progress) },
+    objects: fillDeep([...(layers.content.objects ?? []), ...(entry.objects ?? [])], variables.values),
+    locks: (entry.locks ?? []).map(({ apiVersion, kind, ...metadata }) => ({
+      apiVersion,
+      kind,
+      key: keyOf({ metadata }),
+    })),
+    reportedVersion: entry.reportedVersion,
+  };
+}
+
+export function declaredSkips({ drainsItself, kinds }: RoleEntry['host'] = {}): Record<string, string> {
+  return {
+    ...(drainsItself && { 'drain/host-waits': 'the target declares that its daemon drains by itself' }),
+    ...(new Set(kinds).size === 1 && {
+      'scale/mixed-os-converges': `the target declares that its daemon runs on ${kinds?.[0]} only`,
+    }),
+  };
+}
