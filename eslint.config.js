@@ -19,7 +19,7 @@ export default defineConfig(
   },
   { files: ['test/**/*.ts', 'bench/**/*.ts'], extends: [ts.configs.recommended] },
   {
-    files: [...layers, 'helpers'].map((folder) => `${folder}/**/*.ts`),
+    files: [...layers, 'helpers'].map((folder) => `${folder}/**/*.{ts,tsx}`),
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

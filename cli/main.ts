@@ -1,8 +1,9 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { messageOf, SetupError } from '../helpers/errors/setup-error.js';
+import { maxShards } from '../helpers/history/saved-run.js';
 import { suiteVersion } from '../helpers/system/package.js';
 import { plainLines } from '../reports/terminal/text.js';
-import { defaultNodes, type LabOptions, type RunOptions } from './options.js';
+import { defaultNodes, type LabOptions, type ReportOptions, type RunOptions, type Shard } from './options.js';
 
 const maxNodes = 5000;
 const maxJobs = 32;
@@ -13,6 +14,13 @@ function wholeNumber(least: number, most: number): (text: string) => number {
       throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
     return Number(text);
   };
+}
+
+function shard(text: string): Shard {
+  const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [];
+  if (index < 1 || index > count || count > maxShards)
+    throw new InvalidArgumentError(`Give I/N, such as 2/4, with I from 1 to N and N at most ${maxShards}.`);
+  return { index, count };
 }
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -61,6 +69,7 @@ withLabOptions(
     listed,
   )
   .option('--rerun-failed <dir>', 'judge only what failed or was inconclusive in a saved run')
+  .option('--shard <i/n>', 'play one part of the scenarios, for nlc report to merge', shard)
   .option('--keep', 'leave the first scenario that fails running, until Ctrl-C')
   .action(async (options: RunOptions) => exitWith(await (await import('./commands/run.js')).run(options)));
 
@@ -73,9 +82,19 @@ program
 
 program
   .command('check')
-  .description('judge the histories of a saved run again, offline')
-  .argument('<dir>', 'the folder that nlc run wrote')
+  .description('verify a saved run offline: check its digests, and judge its histories again')
+  .argument('<dir>', 'the folder that nlc run or nlc report wrote')
   .action(async (folder: string) => exitWith((await import('./commands/check.js')).check(folder)));
+
+program
+  .command('report')
+  .description('merge saved runs, judge them again, and write the reports')
+  .argument('[dirs...]', 'folders that nlc run or nlc report wrote', ['results/latest'])
+  .option('--out <dir>', "where the reports go (default: a lone run's own folder, else a new one in results/)")
+  .option('--against <dir>', 'list what changed since this earlier run')
+  .action(async (folders: string[], options: ReportOptions) =>
+    exitWith(await (await import('./commands/report.js')).report(folders, options)),
+  );
 
 withLabOptions(
   program.command('selftest').description('show that the reference passes, and that each of its defects is caught'),

@@ -11,6 +11,12 @@ export interface LabOptions {
   out?: string;
 }
 
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}
+
 export interface RunOptions extends LabOptions {
   target: string;
   set?: string[];
@@ -19,6 +25,12 @@ export interface RunOptions extends LabOptions {
   require?: string[];
   rerunFailed?: string;
   keep?: boolean;
+  shard?: Shard;
+}
+
+export interface ReportOptions {
+  out?: string;
+  against?: string;
 }
 
 export const defaultNodes = 50;

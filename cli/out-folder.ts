@@ -3,10 +3,10 @@ import { basename, join } from 'node:path';
 import { messageOf, SetupError } from '../helpers/errors/setup-error.js';
 import { planFile } from '../helpers/history/saved-run.js';
 import { removeTree } from '../helpers/system/scratch.js';
-import { reportFile } from '../reports/report.js';
+import { mergedFolder, runPath, reportFiles } from '../reports/layout.js';
 
 export const allureFolder = 'allure-results';
-const ownEntries = [planFile, reportFile, allureFolder, 'scenarios'];
+const ownEntries = [planFile, ...Object.values(reportFiles), allureFolder, mergedFolder, 'scenarios'];
 
 function newResultsFolder(): string {
   mkdirSync('results', { recursive: true });
@@ -22,8 +22,8 @@ function newResultsFolder(): string {
 }
 
 function holdsRun(folder: string): boolean {
-  const plan = join(folder, planFile);
-  return existsSync(plan) && readFileSync(plan, 'utf8').includes('"nlc-run"');
+  const plans = [join(folder, planFile), join(folder, runPath(0, 2), planFile)];
+  return plans.some((plan) => existsSync(plan) && readFileSync(plan, 'utf8').includes('"nlc-run"'));
 }
 
 /** An earlier run in the folder is replaced. Nothing else in it is touched. */

@@ -1,5 +1,4 @@
-import { createHash, randomInt } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { randomInt } from 'node:crypto';
 import { SetupError, suggestion } from '../helpers/errors/setup-error.js';
 import type { Role } from '../helpers/history/events.js';
 import type { Plan } from '../helpers/history/saved-run.js';
@@ -9,7 +8,9 @@ import { type Requirement, suiteOf } from '../helpers/verdicts/requirement.js';
 import { requirements, suites } from '../suites/catalogue.js';
 import type { Target } from '../targets/target.js';
 import { scenariosOf } from './choose-target.js';
-import { defaultNodes, type RunOptions } from './options.js';
+import { defaultNodes, type RunOptions, type Shard } from './options.js';
+import { scenariosToRun } from './perform.js';
+import { programDigests } from './program-digests.js';
 
 const ids = requirements.map(({ id }) => id);
 const suiteNames = suites.map(({ name }) => name);
@@ -55,12 +56,10 @@ function assertRequired(required: string[], entries: Plan['requirements']): void
   }
 }
 
-const digests = new Map<string, string>();
-
-function digestOf(program: string): string {
-  const digest = digests.get(program) ?? createHash('sha256').update(readFileSync(program)).digest('hex');
-  digests.set(program, digest);
-  return digest;
+/** Dealt in turn, the slow ones first, so that shards take about as long and each knows its part without the others. */
+function shardOf(plan: Plan, { index, count }: Shard): Plan['shard'] {
+  const own = scenariosToRun(plan).filter((_, position) => position % count === index - 1);
+  return { index, count, scenarios: own.map(({ id }) => id) };
 }
 
 export function planRun(options: RunOptions, target: Target, meets: readonly Need[]): Plan {
@@ -77,7 +76,7 @@ export function planRun(options: RunOptions, target: Target, meets: readonly Nee
     );
   }
   const seed = options.seed ?? randomInt(100_000);
-  return {
+  const plan: Plan = {
     format: 'nlc-run',
     version: 1,
     suiteVersion,
@@ -96,13 +95,12 @@ export function planRun(options: RunOptions, target: Target, meets: readonly Nee
       name: target.name,
       identity: { ...target.identity, ...(options.defect && { defect: options.defect }) },
       roles: Object.keys(target.roles) as Role[],
-      digests: Object.fromEntries(
-        Object.entries(target.roles).map(([role, { command }]) => [role, digestOf(command[0] ?? '')]),
-      ),
+      digests: programDigests(target),
       expectedFailures: target.expectedFailures,
     },
     level: options.level,
     named: (options.only ?? []).filter((name) => ids.includes(name)),
     requirements: Object.fromEntries(entries),
   };
+  return { ...plan, shard: options.shard && shardOf(plan, options.shard) };
 }

@@ -1,57 +1,103 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Header } from '../helpers/history/events.js';
-import type { Plan, SavedRun } from '../helpers/history/saved-run.js';
+import type { History } from '../helpers/history/history.js';
+import { type Plan, type SavedRun, scenarioPath } from '../helpers/history/saved-run.js';
 import { unfiredFaults } from '../helpers/verdicts/finding.js';
-import { judge, type Judgement } from '../helpers/verdicts/judge.js';
+import { isLive, type Judgement, judgeTogether } from '../helpers/verdicts/judge.js';
 import type { Requirement } from '../helpers/verdicts/requirement.js';
+import { reportFiles, runPath } from './layout.js';
 
-export const reportFile = 'report.json';
+export interface RunSummary extends Pick<Plan, 'startedAt' | 'seed' | 'cluster' | 'level' | 'again'> {
+  /** Such as `2/4`. */
+  shard?: string;
+}
 
-export interface ScenarioSummary extends Pick<Header, 'cluster' | 'roles' | 'timing'> {
+export interface ScenarioSummary extends Pick<Header, 'cluster' | 'roles' | 'timing' | 'limits'> {
   id: string;
   title: string;
+  /** The position of its run in `runs`. */
+  run: number;
+  /** The folder of its history and logs. */
+  path: string;
   durationMs: number;
   incomplete?: string;
   /** Faults on a mechanism that the target does not use. */
   faultsNotFired: string[];
 }
 
-export interface Report
-  extends Judgement, Pick<Plan, 'suiteVersion' | 'startedAt' | 'seed' | 'again' | 'target' | 'level'> {
+export interface Report extends Judgement, Pick<Plan, 'suiteVersion' | 'target'> {
   version: 1;
+  runs: RunSummary[];
   scenarios: ScenarioSummary[];
+  /** The SHA-256 of each plan, history and log. */
+  digests: Record<string, string>;
+  /** The SHA-256 of each report that was made from this one. */
+  reports?: Record<string, string>;
 }
 
-export function buildReport(catalogue: readonly Requirement[], { plan, histories }: SavedRun): Report {
-  const { suiteVersion, startedAt, seed, again, target, level } = plan;
-  const scenarios = [...histories.values()].map((history) => {
-    const { scenario, cluster, roles, timing } = history.header;
-    const { durationMs, incomplete } = history;
-    return {
-      id: scenario.id,
-      title: scenario.title,
-      durationMs,
-      incomplete,
-      cluster,
-      roles,
-      timing,
-      faultsNotFired: unfiredFaults(history, true),
-    };
-  });
+function runSummary({ plan: { startedAt, seed, cluster, level, again, shard } }: SavedRun): RunSummary {
+  return { startedAt, seed, cluster, level, shard: shard && `${shard.index}/${shard.count}`, again };
+}
+
+function scenarioSummary(history: History, run: number, runCount: number): ScenarioSummary {
+  const { scenario, cluster, roles, timing, limits } = history.header;
   return {
-    version: 1,
-    suiteVersion,
-    startedAt,
-    seed,
-    again,
-    target,
-    level,
-    ...judge(catalogue, plan, histories),
-    scenarios,
+    id: scenario.id,
+    title: scenario.title,
+    run,
+    path: runPath(run, runCount) + scenarioPath(scenario.id),
+    durationMs: history.durationMs,
+    incomplete: history.incomplete,
+    cluster,
+    roles,
+    timing,
+    limits,
+    faultsNotFired: unfiredFaults(history, true),
   };
 }
 
+function unionOf<T>(records: Record<string, T>[]): Record<string, T> {
+  return Object.fromEntries(records.flatMap((record) => Object.entries(record)));
+}
+
+export function evidenceDigests(runs: readonly SavedRun[]): Record<string, string> {
+  return Object.fromEntries(
+    runs.flatMap(({ digests }, index) =>
+      Object.entries(digests).map(([file, digest]) => [runPath(index, runs.length) + file, digest]),
+    ),
+  );
+}
+
+/** Several runs must have passed `assertMergeable`. */
+export function buildReport(catalogue: readonly Requirement[], runs: readonly SavedRun[]): Report {
+  const main = runs.find((run) => !isLive(run)) ?? runs[0];
+  if (!main) throw new Error('there is no run to report on');
+  const targets = runs.map(({ plan }) => plan.target);
+  return {
+    version: 1,
+    suiteVersion: main.plan.suiteVersion,
+    target: {
+      ...main.plan.target,
+      roles: [...new Set(targets.flatMap(({ roles }) => roles))],
+      digests: unionOf(targets.map(({ digests }) => digests)),
+      expectedFailures: unionOf(targets.map(({ expectedFailures }) => expectedFailures)),
+    },
+    runs: runs.map(runSummary),
+    ...judgeTogether(catalogue, runs),
+    scenarios: runs.flatMap(({ histories }, index) =>
+      [...histories.values()].map((history) => scenarioSummary(history, index, runs.length)),
+    ),
+    digests: evidenceDigests(runs),
+  };
+}
+
+/** Removes the old file first: in a stranger's folder it may be a link to somewhere else. */
+export function replaceFile(path: string, content: string): void {
+  rmSync(path, { force: true });
+  writeFileSync(path, content);
+}
+
 export function writeReport(folder: string, report: Report): void {
-  writeFileSync(join(folder, reportFile), `${JSON.stringify(report, null, 2)}\n`);
+  replaceFile(join(folder, reportFiles.json), `${JSON.stringify(report, null, 2)}\n`);
 }

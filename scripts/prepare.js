@@ -1,16 +1,20 @@
 // Installs what is missing and builds dist/ when a source file is newer, so that every npm script works in a fresh clone.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const modified = (path) => (existsSync(path) ? statSync(path).mtimeMs : 0);
+const packagesIn = (lock) => (existsSync(lock) ? JSON.parse(readFileSync(lock, 'utf8')).packages : {});
+const installed = packagesIn('node_modules/.package-lock.json');
+const outdated = Object.entries(packagesIn('package-lock.json')).some(
+  ([path, { version, optional }]) => path && (installed[path] ? installed[path].version !== version : !optional),
+);
 const calledByInstall = process.env.npm_lifecycle_event === 'prepare';
 
-if (!calledByInstall && modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
+if (!calledByInstall && outdated) {
   console.error('Installing dependencies');
   const install = spawnSync('npm', ['ci', '--include=dev', '--ignore-scripts'], { stdio: ['ignore', 2, 2] });
   if (install.status !== 0) process.exit(2);
@@ -18,11 +22,11 @@ if (!calledByInstall && modified('node_modules/.package-lock.json') < modified('
 
 const sources = ['cli', 'clusters', 'helpers', 'reports', 'suites', 'targets'].flatMap((folder) =>
   readdirSync(folder, { recursive: true })
-    .filter((file) => file.endsWith('.ts'))
+    .filter((file) => /\.(tsx?|css)$/.test(file))
     .map((file) => join(folder, file)),
 );
 const hash = createHash('sha256');
-for (const file of [...sources.sort(), 'package.json', 'scripts/prepare.js'])
+for (const file of [...sources.sort(), 'package.json', 'package-lock.json', 'tsconfig.json', 'scripts/prepare.js'])
   hash.update(file).update(readFileSync(file));
 const digest = hash.digest('hex');
 const stamp = 'dist/source-digest';
@@ -32,14 +36,24 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
   const common = { outdir: 'dist', outbase: '.', format: 'esm', platform: 'node', target: 'node20' };
   // Bundled, @kubernetes/client-node loads several times faster, and every worker loads it.
   const bundled = join('helpers', 'kube', 'kubeconfig.ts');
+  const browser = join('reports', 'page', 'browser');
   rmSync('dist', { recursive: true, force: true });
-  await build({ ...common, entryPoints: sources.filter((file) => file !== bundled) });
+  await build({ ...common, entryPoints: sources.filter((file) => file !== bundled && !file.startsWith(browser)) });
   await build({
     ...common,
     entryPoints: [bundled],
     bundle: true,
     minify: true,
     banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+  });
+  await build({
+    ...common,
+    entryPoints: [join(browser, 'main.tsx'), join(browser, 'style.css')],
+    format: 'iife',
+    platform: 'browser',
+    target: 'es2022',
+    bundle: true,
+    minify: true,
   });
   writeFileSync(stamp, digest);
 }

@@ -1,15 +1,16 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { localNeeds } from '../../clusters/local/provider.js';
-import { SetupError } from '../../helpers/errors/setup-error.js';
+import { messageOf, SetupError } from '../../helpers/errors/setup-error.js';
 import { seconds } from '../../helpers/history/narrate.js';
 import { type Plan, readRun, writePlan } from '../../helpers/history/saved-run.js';
 import type { Finding } from '../../helpers/verdicts/finding.js';
 import { counted, type Verdict } from '../../helpers/verdicts/requirement.js';
-import { buildReport, type Report, reportFile, writeReport } from '../../reports/report.js';
+import { buildReport, type Report } from '../../reports/report.js';
 import { failureStory } from '../../reports/terminal/failure.js';
 import { Progress } from '../../reports/terminal/progress.js';
-import { summary } from '../../reports/terminal/summary.js';
+import { summary, whereToLook } from '../../reports/terminal/summary.js';
 import { mark, plain, shellLine } from '../../reports/terminal/text.js';
+import { writeReports } from '../../reports/write-reports.js';
 import { requirements } from '../../suites/catalogue.js';
 import { checkDefect, chooseTarget } from '../choose-target.js';
 import type { LabListener } from '../lab/lab.js';
@@ -18,7 +19,7 @@ import type { RunOptions } from '../options.js';
 import { allureFolder, prepareOutFolder } from '../out-folder.js';
 import { perform, scenariosToRun } from '../perform.js';
 import { planRun, selection } from '../plan.js';
-import { judgeSavedRun } from '../saved-run.js';
+import { judgeSavedRun, warn } from '../saved-run.js';
 
 function unsettledIn(folder: string, only: string[] | undefined): string[] {
   const isSelected = selection(only);
@@ -63,19 +64,26 @@ export async function run(given: RunOptions): Promise<number> {
   writePlan(folder, plan);
 
   const progress = new Progress(jobs.length);
-  const conclude = (): Report => {
-    progress.stop();
-    const report = buildReport(
-      requirements,
-      readRun(folder, () => undefined),
-    );
-    writeReport(folder, report);
-    console.log(`\n${summary(report)}\nReport: ${plain(join(folder, reportFile))} (${seconds(performance.now())})`);
+  const save = async (): Promise<Report> => {
+    const runs = [readRun(folder, () => undefined)];
+    const report = buildReport(requirements, runs);
+    await writeReports(folder, report, runs, warn);
     return report;
   };
+  const conclude = async (): Promise<number> => {
+    progress.stop();
+    const report = await save();
+    console.log(`\n${summary(report)}\n${whereToLook(folder)} (${seconds(performance.now())})`);
+    return report.exitCode;
+  };
   const flaw = options.defect ? ` with the defect ${options.defect}` : '';
-  progress.print(`Judging ${plain(target.name)}${flaw} in ${counted(jobs.length, 'scenario')}, seed ${plan.seed}`);
-  let kept: Report | undefined;
+  const part = plan.shard ? ` (shard ${plan.shard.index}/${plan.shard.count})` : '';
+  progress.print(
+    `Judging ${plain(target.name)}${flaw} in ${counted(jobs.length, 'scenario')}${part}, seed ${plan.seed}`,
+  );
+  if (jobs.length === 0) return conclude();
+
+  let kept: Promise<number> | undefined;
   const ending = await perform({
     options,
     jobs,
@@ -84,15 +92,22 @@ export async function run(given: RunOptions): Promise<number> {
     listen: () => ({
       ...narrator(plan, progress),
       kept({ scenario }, kubeconfig) {
+        const command = shellLine(['export', `KUBECONFIG=${kubeconfig}`]);
         kept ??= conclude();
-        console.log(
-          `\n${scenario} is still running. Look at it, then press Ctrl-C:\n  ${shellLine(['export', `KUBECONFIG=${kubeconfig}`])}`,
+        kept.then(
+          () => console.log(`\n${scenario} is still running. Look at it, then press Ctrl-C:\n  ${command}`),
+          (error: unknown) => warn(`${messageOf(error)}. Press Ctrl-C to end the run.`),
         );
       },
     }),
   }).finally(() => progress.stop());
-  if (kept) return kept.exitCode;
+  if (kept) {
+    const exitCode = await kept;
+    // The logs have grown since, and the digests must match them.
+    await save();
+    return exitCode;
+  }
   if (ending === 'interrupted') progress.print('\nInterrupted. The report covers what had run.');
-  const { exitCode } = conclude();
+  const exitCode = await conclude();
   return ending === 'interrupted' && exitCode === 0 ? 3 : exitCode;
 }

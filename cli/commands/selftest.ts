@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { localNeeds } from '../../clusters/local/provider.js';
 import { seconds } from '../../helpers/history/narrate.js';
 import { type Plan, writePlan } from '../../helpers/history/saved-run.js';
+import { Scratch } from '../../helpers/system/scratch.js';
 import { type Report, writeReport } from '../../reports/report.js';
 import { Progress } from '../../reports/terminal/progress.js';
 import { mark, plain } from '../../reports/terminal/text.js';
@@ -11,7 +12,7 @@ import type { Job } from '../lab/lab.js';
 import type { Order } from '../lab/messages.js';
 import { orderFor } from '../lab/open-lab.js';
 import type { LabOptions, RunOptions } from '../options.js';
-import { allureFolder, prepareOutFolder } from '../out-folder.js';
+import { prepareOutFolder } from '../out-folder.js';
 import { perform, scenariosToRun } from '../perform.js';
 import { planRun, selection } from '../plan.js';
 import { judgeSavedRun } from '../saved-run.js';
@@ -86,7 +87,8 @@ export async function selftest(options: LabOptions): Promise<number> {
     options,
     jobs,
     orders: trials.map(({ order }) => order),
-    allureResults: resolve(folder, allureFolder),
+    // Not kept: they would mix the trials, whose failures are wanted.
+    allureResults: Scratch.create().folder('allure'),
     listen: (callOff) => ({
       started: (job) => progress.start(keyOf(job), keyOf(job)),
       waiting: (job, goal) => progress.waiting(keyOf(job), goal),

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import type { z } from 'zod';
 import { SetupError } from '../errors/setup-error.js';
 import { eventSchema, headerSchema, historyVersion } from './events.js';
@@ -29,13 +29,20 @@ export function parseStored<T>(schema: z.ZodType<T>, json: string, where: string
   throw damaged([issue?.path.join('.'), issue?.message].filter(Boolean).join(': '));
 }
 
+/** A saved run may come from a stranger, so a link or a device in it is not followed. */
+export function readStored(path: string): Buffer {
+  const stats = lstatSync(path);
+  if (!stats.isFile()) throw new SetupError(`${path} is not a regular file. Restore it from a copy, or run again.`);
+  if (stats.size > maxHistoryBytes + 2 * maxLineBytes)
+    throw new SetupError(`${path} is larger than the limit of ${maxHistoryBytes} bytes for a history.`);
+  return readFileSync(path);
+}
+
 /** Undefined when the run was cut off before it wrote the header. */
 export function readHistory(path: string, warn: (message: string) => void): History | undefined {
-  if (statSync(path).size > maxHistoryBytes + 2 * maxLineBytes) {
-    throw new SetupError(`${path} is larger than the limit of ${maxHistoryBytes} bytes for a history.`);
-  }
-  const lines = readFileSync(path, 'utf8').split('\n');
-  if (lines.pop() !== '')
+  const lines = readStored(path).toString().split('\n');
+  const cutOff = lines.pop() !== '';
+  if (cutOff)
     warn(`${path} is cut off in line ${lines.length + 1}. It keeps the failures that it proves, and passes nothing.`);
   const [first, ...rest] = lines;
   if (first === undefined) return undefined;
@@ -49,5 +56,6 @@ export function readHistory(path: string, warn: (message: string) => void): Hist
       throw new SetupError(`${where} is damaged: it holds event ${event.seq}, where ${seq} belongs.`);
     return event;
   });
-  return new History(header, events);
+  // Whatever follows an end, the history did not end there.
+  return new History(header, cutOff ? events.filter(({ type }) => type !== 'end') : events);
 }

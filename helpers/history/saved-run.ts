@@ -1,14 +1,16 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { SetupError } from '../errors/setup-error.js';
 import { levels, roles } from './events.js';
 import type { History } from './history.js';
-import { parseStored, readHistory } from './reader.js';
+import { parseStored, readHistory, readStored } from './reader.js';
 
 const planVersion = 1;
 export const planFile = 'run.json';
 export const historyFile = 'history.jsonl';
+export const maxShards = 256;
 
 // An id becomes a path, so a plan from a stranger must not lead out of its folder.
 const scenarioId = z.string().regex(/^[a-z0-9-]+\/[a-z0-9-]+$/);
@@ -26,13 +28,18 @@ const planSchema = z.object({
     name: z.string(),
     identity: z.record(z.string(), z.string()),
     roles: z.array(z.enum(roles)),
-    /** The SHA-256 of each role's program. */
+    /** The SHA-256 of each role's program, and as `ROLE:FILE` of each argument that is a file. */
     digests: z.record(z.string(), z.string()),
     expectedFailures: z.record(z.string(), z.object({ reason: z.string(), scenarios: z.array(z.string()).optional() })),
   }),
   level: z.enum(levels),
   /** Requirements that the user named by id, which count whatever their level. */
   named: z.array(z.string()),
+  /** The part of the scenarios that this run plays. */
+  shard: z
+    .object({ index: z.int().min(1), count: z.int().min(1).max(maxShards), scenarios: z.array(scenarioId) })
+    .refine(({ index, count }) => index <= count, 'the index is beyond the count')
+    .optional(),
   /** For each requirement of the catalogue, its scenarios or why it is skipped. */
   requirements: z.record(z.string(), z.object({ scenarios: z.array(scenarioId), skipped: z.string().optional() })),
 });
@@ -45,30 +52,59 @@ export interface SavedRun {
   plan: Plan;
   /** By scenario id. */
   histories: Map<string, History>;
+  /** The SHA-256 of the plan and of each history and log, by its path inside the folder. */
+  digests: Record<string, string>;
+  /** The paths of the histories that end in the middle of a line. */
+  cutOff: string[];
 }
 
-export const scenarioFolder = (folder: string, id: string): string => join(folder, 'scenarios', id);
+export const scenarioPath = (id: string): string => `scenarios/${id}`;
+export const scenarioFolder = (folder: string, id: string): string => join(folder, scenarioPath(id));
+
+export const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
+
+/** The scenarios of what is selected, in all shards. */
+export function selectedScenarios(plan: Plan): string[] {
+  return [...new Set(Object.values(plan.requirements).flatMap(({ scenarios, skipped }) => (skipped ? [] : scenarios)))];
+}
+
+export const isInShard = ({ shard }: Plan, scenario: string): boolean => shard?.scenarios.includes(scenario) ?? true;
 
 export function plannedScenarios(plan: Plan): string[] {
-  return [...new Set(Object.values(plan.requirements).flatMap(({ scenarios, skipped }) => (skipped ? [] : scenarios)))];
+  return selectedScenarios(plan).filter((id) => isInShard(plan, id));
 }
 
 export function writePlan(folder: string, plan: Plan): void {
   writeFileSync(join(folder, planFile), `${JSON.stringify(plan, null, 2)}\n`);
 }
 
+function evidenceFiles(folder: string, id: string): string[] {
+  if (!existsSync(scenarioFolder(folder, id))) return [];
+  return readdirSync(scenarioFolder(folder, id))
+    .filter((name) => name === historyFile || name.endsWith('.log'))
+    .sort()
+    .map((name) => `${scenarioPath(id)}/${name}`);
+}
+
 export function readRun(folder: string, warn: (message: string) => void): SavedRun {
   const path = join(folder, planFile);
   if (!existsSync(path))
     throw new SetupError(`${folder} is not a saved run: it has no ${planFile}. Name the folder that nlc run wrote.`);
-  const plan = parseStored(planSchema, readFileSync(path, 'utf8'), path, planVersion);
+  const plan = parseStored(planSchema, readStored(path).toString(), path, planVersion);
   const histories = new Map<string, History>();
+  const cutOff: string[] = [];
   for (const id of plannedScenarios(plan)) {
     const file = join(scenarioFolder(folder, id), historyFile);
-    const history = existsSync(file) ? readHistory(file, warn) : undefined;
+    if (!existsSync(file)) continue;
+    const history = readHistory(file, (warning) => {
+      cutOff.push(`${scenarioPath(id)}/${historyFile}`);
+      warn(warning);
+    });
     if (history && history.header.scenario.id !== id)
       throw new SetupError(`${file} is the history of another scenario, ${history.header.scenario.id}.`);
     if (history) histories.set(id, history);
   }
-  return { folder, plan, histories };
+  const files = [planFile, ...plannedScenarios(plan).flatMap((id) => evidenceFiles(folder, id))];
+  const digests = Object.fromEntries(files.map((file) => [file, sha256(readStored(join(folder, file)))]));
+  return { folder, plan, histories, digests, cutOff };
 }

@@ -28,6 +28,12 @@ async function tellAllure(finding: Finding, folder: string): Promise<void> {
   for (const file of readdirSync(folder)) await allure.attachmentPath(file, join(folder, file), 'text/plain');
 }
 
+/** Allure would derive these from the spec file's path, which differs in every run. */
+async function identify(name: string): Promise<void> {
+  await allure.testCaseId(name);
+  await allure.historyId(name);
+}
+
 async function assertKept(finding: Finding, folder: string): Promise<void> {
   await tellAllure(finding, folder);
   // Not an assertion, so that reports show it as broken rather than as failed.
@@ -50,6 +56,7 @@ export function describeScenario(scenario: Scenario, judged: Requirement[] = sce
       it(id, async function () {
         const finding = performance?.findings.find(({ requirement }) => requirement === id);
         if (!performance || !finding) this.skip();
+        await identify(`${scenario.id} ${id}`);
         await allure.description(promise);
         await allure.tag(level);
         if (bug) await allure.issue(bug, 'The bug that broke this promise');
@@ -59,6 +66,7 @@ export function describeScenario(scenario: Scenario, judged: Requirement[] = sce
 
     it('breaks no other promise', async function () {
       if (!performance) this.skip();
+      await identify(scenario.id);
       const others = performance.findings.filter(({ requirement }) => !judged.some(({ id }) => id === requirement));
       for (const finding of others) await tellAllure(finding, performance.folder);
       expect(others.map(({ requirement, reason }) => `${requirement}: ${reason}`)).to.deep.equal([]);

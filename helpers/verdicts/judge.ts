@@ -1,8 +1,15 @@
 import type { Level, Role } from '../history/events.js';
-import type { History } from '../history/history.js';
-import type { Plan } from '../history/saved-run.js';
+import { isInShard, type Plan, type SavedRun, selectedScenarios } from '../history/saved-run.js';
 import { type Finding, findingIn } from './finding.js';
 import { counted, type Requirement, suiteOf, type Verdict } from './requirement.js';
+
+export type Run = Pick<SavedRun, 'plan' | 'histories'>;
+
+export interface PlacedFinding extends Finding {
+  /** The position of its run among those that are judged together. */
+  run: number;
+  cluster: string;
+}
 
 export interface RequirementResult {
   id: string;
@@ -19,7 +26,11 @@ export interface RequirementResult {
   expectedFailure?: string;
   /** It failed, and nowhere but where the target file expects it to. */
   failedAsExpected: boolean;
-  findings: Finding[];
+  /** The clusters on which it got its verdict. */
+  clusters: string[];
+  /** It passed on a live cluster only, where few faults can be injected. */
+  liveOnly: boolean;
+  findings: PlacedFinding[];
 }
 
 export interface ProfileResult {
@@ -34,42 +45,69 @@ export interface Judgement {
   requirements: RequirementResult[];
 }
 
-type Decision = Pick<RequirementResult, 'verdict' | 'reason' | 'findings'>;
+type Decision = Pick<RequirementResult, 'verdict' | 'reason'>;
 
-function decide(requirement: Requirement, plan: Plan, histories: ReadonlyMap<string, History>): Decision {
-  const { scenarios = [], skipped } = plan.requirements[requirement.id] ?? {
-    skipped: 'the run is older than this requirement',
-  };
-  if (skipped) return { verdict: 'skipped', reason: skipped, findings: [] };
+export const isLive = ({ plan }: Run): boolean => plan.cluster === 'existing';
 
-  const findings = [...histories.values()].flatMap((history) => findingIn(history, requirement) ?? []);
-  for (const scenario of scenarios.filter((id) => !findings.some((finding) => finding.scenario === id))) {
-    findings.push({
-      requirement: requirement.id,
-      scenario,
-      verdict: 'inconclusive',
-      reason: 'the scenario did not run',
-    });
-  }
-  const failure = findings.find(({ verdict }) => verdict === 'fail');
-  if (failure) return { verdict: 'fail', reason: failure.reason, findings };
-  const doubt = findings.find(({ verdict }) => verdict === 'inconclusive');
-  if (doubt) return { verdict: 'inconclusive', reason: `${doubt.scenario}: ${doubt.reason}`, findings };
-  const [first, second] = findings;
-  if (!first) return { verdict: 'inconclusive', reason: 'no scenario judges it', findings };
-  return {
-    verdict: 'pass',
-    reason: second ? `held in ${counted(findings.length, 'scenario')}` : first.reason,
-    findings,
-  };
+const olderRun = 'the run is older than this requirement';
+
+const whySkipped = ({ plan }: Run, id: string): string | undefined =>
+  plan.requirements[id] ? plan.requirements[id].skipped : olderRun;
+
+/** Those of a run's scenarios that it left to a shard that is not at hand. */
+function inAbsentShards(runs: readonly Run[], { plan }: Run, scenarios: string[]): string[] {
+  const siblings = runs.filter((run) => run.plan.cluster === plan.cluster);
+  return scenarios.filter((id) => !siblings.some((run) => isInShard(run.plan, id)));
 }
 
-function resultOf(requirement: Requirement, plan: Plan, histories: ReadonlyMap<string, History>): RequirementResult {
+function findingsIn({ plan, histories }: Run, run: number, requirement: Requirement): PlacedFinding[] {
+  const found = [...histories.values()].flatMap((history) => {
+    const finding = findingIn(history, requirement);
+    const { kind, version } = history.header.cluster;
+    return finding ? [{ ...finding, run, cluster: `${kind} ${version}` }] : [];
+  });
+  const missing = (plan.requirements[requirement.id]?.scenarios ?? [])
+    .filter((id) => isInShard(plan, id) && !found.some(({ scenario }) => scenario === id))
+    .map((scenario): PlacedFinding => {
+      const reason = 'the scenario did not run';
+      return { requirement: requirement.id, scenario, verdict: 'inconclusive', reason, run, cluster: plan.cluster };
+    });
+  return [...found, ...missing];
+}
+
+function decide(id: string, runs: readonly Run[], findings: Finding[]): Decision {
+  const selecting = runs.filter((run) => !whySkipped(run, id));
+  if (selecting.length === 0) {
+    const reasons = new Set(runs.map((run) => whySkipped(run, id)));
+    return { verdict: 'skipped', reason: [...reasons].join('; ') };
+  }
+  const failure = findings.find(({ verdict }) => verdict === 'fail');
+  if (failure) return { verdict: 'fail', reason: failure.reason };
+  const doubt = findings.find(({ verdict }) => verdict === 'inconclusive');
+  if (doubt) return { verdict: 'inconclusive', reason: `${doubt.scenario}: ${doubt.reason}` };
+  const elsewhere = selecting.flatMap((run) =>
+    inAbsentShards(selecting, run, run.plan.requirements[id]?.scenarios ?? []),
+  );
+  if (elsewhere.length > 0) return { verdict: 'skipped', reason: 'it needs scenarios of another shard' };
+  const [first] = findings;
+  if (!first) return { verdict: 'inconclusive', reason: 'no scenario judges it' };
+  const scenarios = new Set(findings.map(({ scenario }) => scenario)).size;
+  return { verdict: 'pass', reason: scenarios > 1 ? `held in ${counted(scenarios, 'scenario')}` : first.reason };
+}
+
+function resultOf(requirement: Requirement, runs: readonly Run[]): RequirementResult {
   const { id, level, role, promise, bug } = requirement;
-  const { verdict, reason, findings } = decide(requirement, plan, histories);
-  const expected = plan.target.expectedFailures[id];
-  const isExpected = (finding: Finding): boolean =>
-    expected !== undefined && (expected.scenarios?.includes(finding.scenario) ?? true);
+  const selected = runs.some((run) => !whySkipped(run, id));
+  // A run that did not select it can only fail it, as its scenarios would have in one whole run.
+  const findings = (selected ? runs : []).flatMap((run, index) =>
+    findingsIn(run, index, requirement).filter(({ verdict }) => verdict === 'fail' || !whySkipped(run, id)),
+  );
+  const { verdict, reason } = decide(id, runs, findings);
+  const deciding = findings.filter((finding) => finding.verdict === verdict);
+  const expectations = runs.map(({ plan }) => plan.target.expectedFailures[id]);
+  const isExpected = ({ run, scenario }: PlacedFinding): boolean =>
+    expectations[run] !== undefined && (expectations[run].scenarios?.includes(scenario) ?? true);
+  const live = runs.map(isLive);
   return {
     id,
     level,
@@ -79,34 +117,40 @@ function resultOf(requirement: Requirement, plan: Plan, histories: ReadonlyMap<s
     role,
     promise,
     bug,
-    counted: level === 'core' || plan.level === 'extended' || plan.named.includes(id),
-    expectedFailure: expected?.reason,
-    failedAsExpected: verdict === 'fail' && findings.filter((finding) => finding.verdict === 'fail').every(isExpected),
+    counted: level === 'core' || runs.some(({ plan }) => plan.level === 'extended' || plan.named.includes(id)),
+    expectedFailure: expectations.find(Boolean)?.reason,
+    failedAsExpected: verdict === 'fail' && deciding.every(isExpected),
+    clusters: [...new Set(deciding.map(({ cluster }) => cluster))],
+    liveOnly: verdict === 'pass' && deciding.every(({ run }) => live[run]),
     findings,
   };
 }
 
-function profilesOf(results: RequirementResult[]): ProfileResult[] {
+/** A pass of what the target itself expects to fail may be luck, and a live cluster provokes too little. */
+export const earnsCredit = ({ verdict, expectedFailure, liveOnly }: RequirementResult): boolean =>
+  verdict === 'pass' && expectedFailure === undefined && !liveOnly;
+
+function profilesOf(results: RequirementResult[], allShards: boolean): ProfileResult[] {
   const core = results.filter(({ level }) => level === 'core');
   const profiles = new Map(core.map(({ suite, role }) => [`${suite}:${role}`, { suite, role }]));
   return [...profiles.values()].map(({ suite, role }) => {
     const own = core.filter((result) => result.suite === suite && result.role === role);
     if (own.some(({ verdict }) => verdict === 'fail')) return { suite, role, result: 'not-conformant' };
-    // A pass of what the target itself expects to fail may be luck.
-    const conformant = own.every(({ verdict, expectedFailure }) => verdict === 'pass' && expectedFailure === undefined);
-    return { suite, role, result: conformant ? 'conformant' : 'partial' };
+    return { suite, role, result: allShards && own.every(earnsCredit) ? 'conformant' : 'partial' };
   });
 }
 
-/** The one place where verdicts and the exit code are decided. */
-export function judge(
-  catalogue: readonly Requirement[],
-  plan: Plan,
-  histories: ReadonlyMap<string, History>,
-): Judgement {
-  const requirements = catalogue.map((requirement) => resultOf(requirement, plan, histories));
+/** The one place where verdicts and the exit code are decided. A failure in any of the runs stands. */
+export function judgeTogether(catalogue: readonly Requirement[], runs: readonly Run[]): Judgement {
+  const requirements = catalogue.map((requirement) => resultOf(requirement, runs));
   const counting = requirements.filter((result) => result.counted);
   const failed = counting.some(({ verdict, failedAsExpected }) => verdict === 'fail' && !failedAsExpected);
   const doubted = counting.some(({ verdict }) => verdict === 'inconclusive');
-  return { exitCode: failed ? 1 : doubted ? 3 : 0, profiles: profilesOf(requirements), requirements };
+  // Any core scenario of an absent shard could still break a safety promise.
+  const allShards = runs.every((run) => inAbsentShards(runs, run, selectedScenarios(run.plan)).length === 0);
+  return { exitCode: failed ? 1 : doubted ? 3 : 0, profiles: profilesOf(requirements, allShards), requirements };
+}
+
+export function judge(catalogue: readonly Requirement[], plan: Plan, histories: Run['histories']): Judgement {
+  return judgeTogether(catalogue, [{ plan, histories }]);
 }

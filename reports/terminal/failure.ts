@@ -1,5 +1,9 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Finding } from '../../helpers/verdicts/finding.js';
-import { mark, paint, plain, shellLine } from './text.js';
+import type { PlacedFinding } from '../../helpers/verdicts/judge.js';
+import type { Report } from '../report.js';
+import { againCommand } from '../wording.js';
+import { mark, paint, plain } from './text.js';
 
 /** Tells a failure so that it can be followed without the source at hand. */
 export function failureStory({ requirement, scenario, reason, evidence = [] }: Finding, again: string[]): string {
@@ -13,6 +17,18 @@ export function failureStory({ requirement, scenario, reason, evidence = [] }: F
     `${mark('fail')} ${paint('bold', requirement)}   ${plain(reason)}`,
     ...lines,
     paint('dim', `  in: ${plain(scenario)}`),
-    `  again: ${plain(shellLine(['nlc', 'run', ...again, '--only', requirement]))}`,
+    `  again: ${plain(againCommand(again, requirement))}`,
   ].join('\n');
+}
+
+/** The story of each requirement's first failure. */
+export function failureStories({ requirements, runs }: Report): string[] {
+  return requirements
+    .flatMap(({ findings }) => findings.find(({ verdict }) => verdict === 'fail') ?? [])
+    .map((failure) => failureStory(failure, runs[failure.run]?.again ?? []));
+}
+
+/** The same story for a file. */
+export function colourlessStory({ runs }: Report, failure: PlacedFinding): string {
+  return stripVTControlCharacters(failureStory(failure, runs[failure.run]?.again ?? []));
 }

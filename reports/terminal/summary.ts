@@ -1,14 +1,9 @@
-import { seconds } from '../../helpers/history/narrate.js';
+import { join } from 'node:path';
 import type { RequirementResult } from '../../helpers/verdicts/judge.js';
+import { reportFiles } from '../layout.js';
 import type { Report } from '../report.js';
+import { explained, profileName, shardNotice, tally, timingsOf } from '../wording.js';
 import { mark, paint, plain } from './text.js';
-
-function remark({ verdict, counted, expectedFailure, failedAsExpected }: RequirementResult): string {
-  if (failedAsExpected) return ` (expected: ${expectedFailure})`;
-  if (verdict === 'pass' && expectedFailure !== undefined)
-    return ' (listed under expectedFailures, but passes: remove it there)';
-  return verdict !== 'pass' && !counted ? ' (extended: does not count towards the exit code)' : '';
-}
 
 function skippedLines(results: RequirementResult[]): string[] {
   const skipped = results.filter(({ verdict }) => verdict === 'skipped');
@@ -18,25 +13,28 @@ function skippedLines(results: RequirementResult[]): string[] {
   );
 }
 
-export function summary({ requirements, profiles, scenarios }: Report): string {
+export function summary(report: Report): string {
+  const { requirements, profiles, scenarios, runs } = report;
   const judged = requirements.filter(({ verdict }) => verdict !== 'skipped');
   const width = Math.max(...judged.map(({ id }) => id.length));
-  const count = (verdict: string): number => requirements.filter((result) => result.verdict === verdict).length;
-  const timings = new Set(
-    scenarios.map(({ timing }) => `settle ${seconds(timing.settleMs)}, progress ${seconds(timing.progressMs)}`),
-  );
+  const timings = timingsOf(scenarios);
+  const where = ({ clusters }: RequirementResult): string => (runs.length > 1 ? ` [${clusters.join(', ')}]` : '');
+  const notice = shardNotice(report);
   const unfired = scenarios.flatMap(({ faultsNotFired }) => faultsNotFired).length;
   return [
     ...judged.map(
-      (result) => `${mark(result.verdict)} ${result.id.padEnd(width)}  ${plain(result.reason + remark(result))}`,
+      (result) => `${mark(result.verdict)} ${result.id.padEnd(width)}  ${plain(explained(result) + where(result))}`,
     ),
     ...skippedLines(requirements),
     '',
     ...profiles
       .filter(({ suite, role }) => judged.some((result) => result.suite === suite && result.role === role))
-      .map(({ suite, role, result }) => `${suite}:${role} is ${paint('bold', result)}`),
-    ...(timings.size > 0 ? [paint('dim', `Timing: ${[...timings].join('; ')}`)] : []),
+      .map((profile) => `${profileName(profile)} is ${paint('bold', profile.result)}`),
+    ...(notice ? [notice] : []),
+    ...(timings.length > 0 ? [paint('dim', `Timing: ${timings.join('; ')}`)] : []),
     ...(unfired > 0 ? [paint('dim', `Optional faults that did not fire: ${unfired}, listed in report.json`)] : []),
-    `Requirements: ${count('pass')} pass, ${count('fail')} fail, ${count('inconclusive')} inconclusive, ${count('skipped')} skipped`,
+    `Requirements: ${tally(requirements)}`,
   ].join('\n');
 }
+
+export const whereToLook = (folder: string): string => `Report: ${plain(join(folder, reportFiles.page))}`;

@@ -1,0 +1,59 @@
+import { create } from 'xmlbuilder2';
+import type { RequirementResult } from '../helpers/verdicts/judge.js';
+import type { Report } from './report.js';
+import { colourlessStory } from './terminal/failure.js';
+import { plainLines } from './terminal/text.js';
+import { explained, having, isScenarioOf, titleOf, unique } from './wording.js';
+
+// xmlbuilder2 lets anything that looks like an entity through.
+const text = (value: string): string => plainLines(value).replaceAll('&', '&amp;');
+
+/** Requirements share scenarios, so a scenario counts once however many of them read it. */
+function secondsFor({ scenarios }: Report, results: RequirementResult[]): string {
+  const findings = results.flatMap((result) => result.findings);
+  const played = scenarios.filter((scenario) => findings.some((finding) => isScenarioOf(scenario, finding)));
+  return (played.reduce((sum, { durationMs }) => sum + durationMs, 0) / 1000).toFixed(3);
+}
+
+function totals(report: Report, results: RequirementResult[]): object {
+  return {
+    '@tests': results.length,
+    '@failures': having(results, 'fail').length,
+    '@errors': having(results, 'inconclusive').length,
+    '@skipped': having(results, 'skipped').length,
+    '@time': secondsFor(report, results),
+  };
+}
+
+function outcome(report: Report, result: RequirementResult): object {
+  const message = { '@message': text(explained(result)) };
+  const findings = having(result.findings, result.verdict);
+  const lines = findings.map(({ scenario, cluster, reason }) => `${scenario} on ${cluster}: ${reason}`).join('\n');
+  switch (result.verdict) {
+    case 'fail':
+      return { failure: { ...message, '#': text(findings.map((one) => colourlessStory(report, one)).join('\n\n')) } };
+    case 'inconclusive':
+      return { error: { ...message, '@type': 'inconclusive', '#': text(lines) } };
+    case 'skipped':
+      return { skipped: message };
+    case 'pass':
+      return { 'system-out': text(lines) };
+  }
+}
+
+export function junitXml(report: Report): string {
+  const { requirements } = report;
+  const testsuite = unique(requirements.map(({ suite }) => suite)).map((name) => {
+    const results = requirements.filter(({ suite }) => suite === name);
+    const testcase = results.map((result) => ({
+      '@name': result.id,
+      '@classname': `${name}.${result.role}`,
+      '@time': secondsFor(report, [result]),
+      ...outcome(report, result),
+    }));
+    return { '@name': name, ...totals(report, results), testcase };
+  });
+  const testsuites = { '@name': text(titleOf(report)), ...totals(report, requirements), testsuite };
+  const document = create({ encoding: 'UTF-8', invalidCharReplacement: '\uFFFD' }, { testsuites });
+  return `${document.end({ prettyPrint: true })}\n`;
+}

@@ -1,0 +1,16 @@
+// Where things are in the folder of a run.
+
+export const reportFiles = {
+  json: 'report.json',
+  page: 'report.html',
+  certificate: 'conformance.yaml',
+  badge: 'badge.svg',
+  junit: 'junit_nlc.xml',
+  markdown: 'summary.md',
+  allure: 'allure.html',
+} as const;
+
+export const mergedFolder = 'merged-runs';
+
+/** What goes before the paths of a run's own files. A lone run lies in the folder itself. */
+export const runPath = (index: number, count: number): string => (count === 1 ? '' : `${mergedFolder}/${index + 1}/`);

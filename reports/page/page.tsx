@@ -1,0 +1,82 @@
+// One self-contained page. The results are plain HTML, and a script draws the time lines from packed data.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import type { JSX } from 'preact';
+import { renderToString } from 'preact-render-to-string';
+import type { SavedRun } from '../../helpers/history/saved-run.js';
+import { packageRoot } from '../../helpers/system/package.js';
+import { logsOf } from '../logs.js';
+import type { Report, ScenarioSummary } from '../report.js';
+import { plain } from '../terminal/text.js';
+import { clustersOf, shardNotice, tally, titleOf } from '../wording.js';
+import { dataAnchor } from './model.js';
+import { failuresIn } from './places.js';
+import { Certification, Scenarios } from './record.js';
+import { Failures, Profiles, type Props, Requirements } from './results.js';
+import { buildTimeline } from './timeline.js';
+
+const built = (name: string): string => readFileSync(join(packageRoot, 'dist/reports/page/browser', name), 'utf8');
+
+/** In base64 no text from the cluster can end its element. */
+function packed(report: Report, scenario: ScenarioSummary, run: SavedRun | undefined): string {
+  const history = run?.histories.get(scenario.id);
+  if (!run || !history) throw new Error(`the history of ${scenario.id} is not at hand`);
+  const timeline = buildTimeline(history, failuresIn(report, scenario), logsOf(run, scenario.id));
+  return gzipSync(JSON.stringify(timeline)).toString('base64');
+}
+
+function Heading({ report }: Props): JSX.Element {
+  const { requirements, scenarios, runs, suiteVersion } = report;
+  const facts = [tally(requirements), ...clustersOf(scenarios), runs[0]?.startedAt.slice(0, 10), `nlc ${suiteVersion}`];
+  const notice = shardNotice(report);
+  return (
+    <header>
+      <nav>
+        <a href="#requirements">Requirements</a> <a href="#scenarios">Scenarios</a>{' '}
+        <a href="#certification">What was judged</a>
+      </nav>
+      <h1>
+        <small>Node lifecycle conformance</small> {plain(titleOf(report))}
+      </h1>
+      <p class="aside">{plain(facts.join(' · '))}</p>
+      {notice && <p>{notice}</p>}
+    </header>
+  );
+}
+
+export function pageHtml(report: Report, runs: readonly SavedRun[]): string {
+  const script = built('main.js');
+  const scriptDigest = createHash('sha256').update(script).digest('base64');
+  const policy = `default-src 'none'; script-src 'sha256-${scriptDigest}'; style-src 'unsafe-inline'; img-src data:`;
+  const page = (
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta http-equiv="Content-Security-Policy" content={policy} />
+        <title>{`${plain(titleOf(report))}: node lifecycle conformance`}</title>
+        <link rel="icon" href="data:," />
+        <style dangerouslySetInnerHTML={{ __html: built('style.css') }} />
+      </head>
+      <body>
+        <Heading report={report} />
+        <main>
+          <Profiles report={report} />
+          <Failures report={report} />
+          <Requirements report={report} />
+          <Scenarios report={report} />
+          <Certification report={report} />
+        </main>
+        {report.scenarios.map((scenario, index) => (
+          <script type="text/plain" id={dataAnchor(index)}>
+            {packed(report, scenario, runs[scenario.run])}
+          </script>
+        ))}
+        <script dangerouslySetInnerHTML={{ __html: script }} />
+      </body>
+    </html>
+  );
+  return `<!doctype html>\n${renderToString(page)}\n`;
+}

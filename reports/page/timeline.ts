@@ -1,0 +1,91 @@
+import type { EventOf, HistoryEvent } from '../../helpers/history/events.js';
+import type { History } from '../../helpers/history/history.js';
+import { changedFacts, narrate, type Narration } from '../../helpers/history/narrate.js';
+import { isWrite } from '../../helpers/kube/request-info.js';
+import type { Finding } from '../../helpers/verdicts/finding.js';
+import type { Log } from '../logs.js';
+import { plain } from '../terminal/text.js';
+import { Lanes } from './lanes.js';
+import type { Field, Mark, Shape, Timeline } from './model.js';
+
+const shapes: Record<string, Shape> = {
+  object: 'change',
+  request: 'request',
+  host: 'host',
+  process: 'process',
+};
+
+const shown = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? '(none)'));
+
+function shapeOf(event: HistoryEvent): Shape {
+  const injected = event.type === 'fault' ? event.phase === 'fired' : 'fault' in event && event.fault;
+  return injected ? 'fault' : (shapes[event.type] ?? 'other');
+}
+
+/** An event that has no wording yet still shows, by its type. */
+function narration(history: History, event: HistoryEvent): Narration {
+  return narrate(history, event) ?? { actor: '', text: event.type };
+}
+
+/** For a change, the facts that it changed come first, each with its earlier value. */
+function fieldsOf(history: History, event: HistoryEvent): Field[] {
+  const plainFields = (source: object): Field[] => Object.entries(source).map(([name, value]) => [name, shown(value)]);
+  const change = history.changeFor(event);
+  if (!change) return plainFields(event).filter(([name]) => name !== 'seq' && name !== 'ms');
+  const { before, after, rv } = change;
+  const earlier = new Map<string, unknown>(Object.entries(before ?? {}));
+  const changed = (before && after ? changedFacts(before, after) : []).map(([name, value]): Field => [
+    name,
+    shown(value),
+    shown(earlier.get(name)),
+  ]);
+  const others = plainFields(after ?? before ?? {}).filter(([name]) => !changed.some(([other]) => other === name));
+  return [...changed, ...others, ['rv', String(rv)]];
+}
+
+function isQuiet(event: HistoryEvent): boolean {
+  if (event.type !== 'request') return event.type === 'sync';
+  const refused = (event.status ?? 0) >= 400 && isWrite(event.verb) && !event.harness;
+  return !event.fault && !refused;
+}
+
+/** The log of the process on the event's node, else of the role that acted, else of the first that started. */
+function logFinder(history: History): (actor: string, node: string) => string | undefined {
+  const starts = history.of('process').filter(({ what }) => what === 'started');
+  const keyOf = ({ role, node }: EventOf<'process'>): string => `${role} ${node ?? ''}`;
+  const byProcess = new Map(starts.map((start) => [keyOf(start), start.detail]));
+  const byNode = new Map(starts.map(({ node, detail }) => [node, detail]));
+  return (actor, node) =>
+    byProcess.get(`${actor} ${node}`) ?? byProcess.get(`${actor} `) ?? byNode.get(node) ?? starts[0]?.detail;
+}
+
+export function buildTimeline(history: History, failures: Finding[], logs: Log[]): Timeline {
+  const lanes = new Lanes(history);
+  const placed = history.events.map((event) => ({ event, lane: lanes.add(event) }));
+  const sorted = lanes.sorted();
+  const positions = new Map(sorted.map((lane, position) => [lane, position]));
+  const logOf = logFinder(history);
+  const marks = placed.map(({ event, lane }): Mark => {
+    const { actor, text } = narration(history, event);
+    return {
+      seq: event.seq,
+      ms: event.ms,
+      lane: positions.get(lane) ?? 0,
+      shape: shapeOf(event),
+      actor: plain(actor),
+      text: plain(text),
+      fields: fieldsOf(history, event),
+      log: logOf(actor, lane.name),
+      quiet: isQuiet(event),
+    };
+  });
+  return {
+    lanes: sorted,
+    marks,
+    failures: failures.map(({ requirement, evidence = [] }) => ({
+      requirement,
+      evidence: evidence.map(({ seq, note }) => ({ seq, note })),
+    })),
+    logs,
+  };
+}

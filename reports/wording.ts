@@ -1,0 +1,68 @@
+// Phrases that several reports share. They hold the cluster's text as it is: each report escapes it in its own way.
+import { seconds } from '../helpers/history/narrate.js';
+import type { PlacedFinding, ProfileResult, RequirementResult } from '../helpers/verdicts/judge.js';
+import type { Verdict } from '../helpers/verdicts/requirement.js';
+import type { Report, ScenarioSummary } from './report.js';
+import { shellLine } from './terminal/text.js';
+
+export const digestCaveat =
+  'Digests show that the files belong together, not who made them: whoever edits a history can compute new ones.';
+
+export const verdicts: Verdict[] = ['pass', 'fail', 'inconclusive', 'skipped'];
+
+export const unique = <T>(items: T[]): T[] => [...new Set(items)];
+
+export const having = <T extends { verdict: Verdict }>(results: T[], verdict: Verdict): T[] =>
+  results.filter((result) => result.verdict === verdict);
+
+export const tally = (results: RequirementResult[]): string =>
+  verdicts.map((verdict) => `${having(results, verdict).length} ${verdict}`).join(', ');
+
+export const profileName = ({ suite, role }: Pick<ProfileResult, 'suite' | 'role'>): string => `${suite}:${role}`;
+
+export const requirementsOf = ({ requirements }: Report, profile: ProfileResult): RequirementResult[] =>
+  requirements.filter((result) => profileName(result) === profileName(profile));
+
+export const isScenarioOf = ({ run, id }: ScenarioSummary, finding: PlacedFinding): boolean =>
+  finding.run === run && finding.scenario === id;
+
+export const titleOf = ({ target: { name, identity } }: Report): string =>
+  [name, identity.version, identity.defect && `with the defect ${identity.defect}`].filter(Boolean).join(' ');
+
+export const againCommand = (again: string[], requirement: string): string =>
+  shellLine(['nlc', 'run', ...again, '--only', requirement]);
+
+export function remarkOn(result: RequirementResult): string | undefined {
+  const { verdict, counted, expectedFailure, failedAsExpected, liveOnly } = result;
+  if (failedAsExpected) return `expected: ${expectedFailure}`;
+  if (verdict === 'pass' && expectedFailure !== undefined)
+    return 'listed under expectedFailures, but passes: remove it there';
+  if (liveOnly) return 'on a live cluster only';
+  if (verdict === 'pass' || verdict === 'skipped' || counted) return undefined;
+  return 'extended: does not count towards the exit code';
+}
+
+export function explained(result: RequirementResult): string {
+  const remark = remarkOn(result);
+  return remark ? `${result.reason} (${remark})` : result.reason;
+}
+
+export const timingsOf = (scenarios: ScenarioSummary[]): string[] =>
+  unique(scenarios.map(({ timing }) => `settle ${seconds(timing.settleMs)}, progress ${seconds(timing.progressMs)}`));
+
+export const clustersOf = (scenarios: ScenarioSummary[]): string[] =>
+  unique(scenarios.map(({ cluster }) => `${cluster.kind} ${cluster.version}`));
+
+export const standInsOf = (scenarios: ScenarioSummary[]): string[] =>
+  unique(
+    scenarios.flatMap(({ roles }) =>
+      Object.entries(roles).flatMap(([role, { playedBy }]) =>
+        playedBy === 'target' ? [] : [`${role} played by the ${playedBy}`],
+      ),
+    ),
+  );
+
+export function shardNotice({ runs: [run, ...others] }: Report): string | undefined {
+  if (!run?.shard || run.shard === '1/1' || others.length > 0) return undefined;
+  return `This is shard ${run.shard} alone. Merge the shards with nlc report to judge the profiles.`;
+}

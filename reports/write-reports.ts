@@ -1,0 +1,40 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../helpers/errors/setup-error.js';
+import { type SavedRun, sha256 } from '../helpers/history/saved-run.js';
+import { reportFiles } from './layout.js';
+import { replaceFile, type Report, writeReport } from './report.js';
+
+type Render = (report: Report, runs: readonly SavedRun[]) => string | Promise<string>;
+
+// Loaded on demand, so that they do not delay the start of a run.
+const renderers: Record<string, () => Promise<Render>> = {
+  [reportFiles.certificate]: async () => (await import('./certificate.js')).certificateYaml,
+  [reportFiles.badge]: async () => (await import('./badge.js')).badgeSvg,
+  [reportFiles.junit]: async () => (await import('./junit.js')).junitXml,
+  [reportFiles.markdown]: async () => (await import('./markdown.js')).markdownSummary,
+  [reportFiles.page]: async () => (await import('./page/page.js')).pageHtml,
+  [reportFiles.allure]: async () => (await import('./allure/page.js')).allureHtml,
+};
+
+/** A report that cannot be made costs a warning, and neither the verdicts nor the other reports. */
+export async function writeReports(
+  folder: string,
+  report: Report,
+  runs: readonly SavedRun[],
+  warn: (message: string) => void,
+): Promise<void> {
+  for (const file of Object.keys(renderers)) rmSync(join(folder, file), { force: true });
+  writeReport(folder, report);
+  const reports: Record<string, string> = {};
+  for (const [file, load] of Object.entries(renderers)) {
+    try {
+      const content = await (await load())(report, runs);
+      replaceFile(join(folder, file), content);
+      reports[file] = sha256(content);
+    } catch (error) {
+      warn(`${file} could not be written: ${messageOf(error)}`);
+    }
+  }
+  writeReport(folder, { ...report, reports });
+}
