@@ -34,6 +34,8 @@ function whySkipped(
 ): string | undefined {
   if (!selected) return 'not selected';
   if (!target.roles[requirement.role]) return `the target has no ${requirement.role} role`;
+  const declared = target.skips[requirement.id];
+  if (declared) return declared;
   const lacking = scenariosOf(requirement.id)
     .flatMap(({ needs = [] }) => needs)
     .find((need) => !meets.includes(need));
