@@ -15,6 +15,15 @@ export interface Assets {
 const condaPackages = ['kubernetes-server=1.34.3', 'etcd'];
 const installMs = 10 * 60_000;
 
+let temporaryCache: string | undefined;
+
+/** A new folder that goes with this process, even one that is interrupted. */
+function passingFolder(prefix: string): string {
+  const folder = mkdtempSync(prefix);
+  process.on('exit', () => removeTree(folder));
+  return folder;
+}
+
 function cacheFolder(): string {
   const folder = process.env.NLC_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'nlc');
   try {
@@ -23,7 +32,7 @@ function cacheFolder(): string {
     return folder;
   } catch {
     // A read-only home, as in Prow. The folder is new, since others can write to the temporary one.
-    return mkdtempSync(join(tmpdir(), 'nlc-cache-'));
+    return (temporaryCache ??= passingFolder(join(tmpdir(), 'nlc-cache-')));
   }
 }
 
@@ -72,7 +81,7 @@ export async function ensureAssets(named: string | undefined, say: (line: string
   const failures: string[] = [];
   for (const [route, install] of Object.entries({ 'conda-forge': fromConda, 'the envtest release': fromRelease })) {
     // Installed aside and then renamed, so that an interrupted or concurrent run never sees half of it.
-    const staging = mkdtempSync(join(cache, 'installing-'));
+    const staging = passingFolder(join(cache, 'installing-'));
     try {
       await install(join(staging, 'prefix'));
       if (!assetsIn(join(installation(cache), 'bin'))) {

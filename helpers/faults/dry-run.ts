@@ -18,6 +18,8 @@ export async function factsChangedBy(
   write: ApiRequest,
   secrets: Secrets,
 ): Promise<Map<string, unknown>> {
+  // A deletion that has a body ignores dryRun in its query, and would really happen.
+  if (info.verb !== 'patch' && info.verb !== 'update') return new Map();
   const kind = kindOfResource(info.resource);
   const path = `${write.path}${write.path.includes('?') ? '&' : '?'}dryRun=All`;
   while (kind) {

@@ -9,7 +9,7 @@ export interface RequestMatch {
   /** Any, when absent. */
   subresource?: string;
   key?: string;
-  /** Text that the request's field selector contains. */
+  /** A value that the request's field selector asks for. */
   selector?: string;
   /** A recorded fact that the write would change, whether it is a patch, an apply or a PUT. */
   field?: string;
@@ -29,6 +29,9 @@ export interface RequestRule {
   optional?: boolean;
 }
 
+const selectedValues = ({ query }: RequestInfo): string[] =>
+  (query.get('fieldSelector') ?? '').split(',').flatMap((term) => /^[^!=]+==?(.*)$/.exec(term)?.[1] ?? []);
+
 /** Everything but the field, which takes a dry run to know. */
 export function matchesRequest(match: RequestMatch, role: Role, info: RequestInfo): boolean {
   return (
@@ -37,7 +40,7 @@ export function matchesRequest(match: RequestMatch, role: Role, info: RequestInf
     match.resource === info.resource &&
     (match.subresource ?? info.subresource) === info.subresource &&
     (match.key ?? requestKey(info)) === requestKey(info) &&
-    (info.query.get('fieldSelector') ?? '').includes(match.selector ?? '') &&
+    (match.selector === undefined || selectedValues(info).includes(match.selector)) &&
     !info.query.has('dryRun')
   );
 }

@@ -39,26 +39,42 @@ export class WatchHold extends Fault {
 /** The target's open watches. */
 export class Watches {
   readonly holds: WatchHold[] = [];
-  private readonly open = new Map<IncomingMessage, string>();
+  private readonly open = new Set<{ resource: string; cut(): void }>();
 
   /** Ends the watches of a resource as a lost connection would, and returns how many there were. */
   cut(resource: string): number {
-    const cut = [...this.open].filter(([, watched]) => watched === resource);
-    for (const [upstream] of cut) upstream.destroy(new Error('cut'));
-    return cut.length;
+    const watches = [...this.open].filter((watch) => watch.resource === resource);
+    for (const watch of watches) watch.cut();
+    return watches.length;
   }
 
-  async relay(resource: string, upstream: IncomingMessage, client: Writable): Promise<void> {
-    this.open.set(upstream, resource);
-    try {
-      for await (const line of linesOf(upstream)) {
-        for (const hold of this.holds) if (hold.resource === resource && !hold.over) await hold.admit(line);
-        if (!client.write(`${line}\n`)) await drained(client);
-      }
-      client.end();
-    } finally {
-      this.open.delete(upstream);
+  /** Rejects when the watch is cut, even while an event is held. */
+  relay(resource: string, upstream: IncomingMessage, client: Writable): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const watch = {
+        resource,
+        cut: (): void => {
+          this.open.delete(watch);
+          upstream.destroy();
+          reject(new Error('the watch was cut'));
+        },
+      };
+      this.open.add(watch);
+      this.copy(resource, upstream, client)
+        .finally(() => this.open.delete(watch))
+        .then(resolve, reject);
+    });
+  }
+
+  private async copy(resource: string, upstream: IncomingMessage, client: Writable): Promise<void> {
+    let closed = false;
+    client.on('close', () => (closed = true));
+    for await (const line of linesOf(upstream)) {
+      for (const hold of this.holds) if (hold.resource === resource && !hold.over) await hold.admit(line);
+      if (closed) return;
+      if (!client.write(`${line}\n`)) await drained(client);
     }
+    client.end();
   }
 }
 
