@@ -69,7 +69,9 @@ async function boot(assets: Assets, scratch: Scratch, certificate: Certificate):
   };
   const kubeconfig = kubeconfigFor({ server: `https://127.0.0.1:${port}`, ca: certificate.cert, token });
   const client = new KubeClient(await connect(kubeconfig));
+  let serving = false;
   const stop = async (): Promise<void> => {
+    serving = false;
     client.connection.agent.destroy();
     await Promise.all(Object.values(programs).map((program) => program.kill()));
     removeTree(cwd);
@@ -77,13 +79,20 @@ async function boot(assets: Assets, scratch: Scratch, certificate: Certificate):
 
   const died = new AbortController();
   for (const [name, program] of Object.entries(programs)) {
-    void program.exited.then((exit) =>
-      died.abort(new Error(`${name} exited with ${describeExit(exit)}:\n${program.lastLines}`)),
-    );
+    void program.exited.then((exit) => {
+      const death = `${name} exited with ${describeExit(exit)}`;
+      died.abort(new Error(`${death}:\n${program.lastLines}`));
+      if (!serving) return;
+      serving = false;
+      console.error(`warning: ${death}. The scenario on this control plane will be inconclusive.`);
+      // Without etcd the API server lets each request hang until it times out.
+      for (const other of Object.values(programs)) other.signal('SIGKILL');
+    });
   }
   try {
     const polling = { retries: Infinity, factor: 1, minTimeout: 50, maxRetryTime: bootMs, signal: died.signal };
     await pRetry(() => client.send('GET', '/readyz'), polling);
+    serving = true;
     return { kubeconfig, client, stop };
   } catch (error) {
     await stop();
