@@ -27,7 +27,12 @@ export function scenariosToRun(plan: Plan): Scenario[] {
 export async function perform(performance: Performance): Promise<'finished' | 'interrupted'> {
   const { options, orders, jobs, allureResults } = performance;
   let lab: Lab | undefined;
-  const interrupted = interruption(() => lab?.killWorkers());
+  let over = false;
+  const end = (): void => {
+    over = true;
+    lab?.close();
+  };
+  const interrupted = interruption(end);
   const work = async (): Promise<'finished'> => {
     lab = await openLab(
       options,
@@ -35,6 +40,7 @@ export async function perform(performance: Performance): Promise<'finished' | 'i
       jobs.length,
       performance.listen((order) => lab?.callOff(order)),
     );
+    if (over) return 'finished';
     const roles = new Set(
       scenarios.filter(({ id }) => jobs.some((job) => job.order === 0 && job.scenario === id)).map(({ role }) => role),
     );
@@ -49,6 +55,6 @@ export async function perform(performance: Performance): Promise<'finished' | 'i
   try {
     return await Promise.race([work(), interrupted]);
   } finally {
-    lab?.killWorkers();
+    end();
   }
 }

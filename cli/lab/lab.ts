@@ -32,6 +32,7 @@ export class Lab {
   readonly pool: ClusterPool;
   private readonly visits = new Map<Socket, Job & { pid: number }>();
   private readonly calledOff = new Set<number>();
+  private closed = false;
   private firstStarts: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -80,8 +81,9 @@ export class Lab {
     for (const [socket, job] of this.visits) if (job.order === order) send(socket, { type: 'not-needed' });
   }
 
-  /** After this, no history grows any more. */
-  killWorkers(): void {
+  /** Kills the workers, and lends nothing to those that Mocha starts in their place. No history grows any more. */
+  close(): void {
+    this.closed = true;
     for (const { pid } of this.visits.values()) {
       try {
         process.kill(pid, 'SIGKILL');
@@ -96,12 +98,14 @@ export class Lab {
     const { value: job } = await messages.next();
     if (job?.type !== 'borrow') return;
     await this.firstStarts;
+    if (this.closed) return;
     const order = this.orders[job.order];
     if (!order || this.calledOff.has(job.order)) {
       send(socket, { type: 'not-needed' });
       return this.listener.finished?.(job, undefined);
     }
     const cluster = await this.pool.borrow();
+    if (this.closed) return;
     this.visits.set(socket, job);
     send(socket, {
       type: 'loan',
@@ -124,6 +128,7 @@ export class Lab {
         this.keep(job, cluster.access.kubeconfig);
     }
     this.visits.delete(socket);
+    if (this.closed) return;
     if (!judged) this.listener.finished?.(job, undefined);
     this.pool.giveBack(cluster, clean);
   }

@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import {
+  accessSync,
   chmodSync,
+  constants,
   lstatSync,
   mkdirSync,
   mkdtempSync,
@@ -10,9 +12,22 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { SetupError } from '../errors/setup-error.js';
 
 const prefix = 'nlc-run-';
+// The path of a socket is cut off, with no error, at about 104 bytes.
+const longestParentBytes = 60;
+
+function parentFolder(): string {
+  const folder = resolve(tmpdir());
+  try {
+    accessSync(folder, constants.W_OK);
+  } catch {
+    throw new SetupError(`The temporary folder ${folder} is missing or read-only. Set TMPDIR to another.`);
+  }
+  return Buffer.byteLength(folder) > longestParentBytes ? '/tmp' : folder;
+}
 
 /** Tells a process from a later one with the same id. Undefined when it is gone. */
 function birthOf(pid: number): string | undefined {
@@ -48,8 +63,9 @@ export class Scratch {
 
   /** Also clears away what killed runs left behind. The folder goes when this process exits. */
   static create(): Scratch {
-    Scratch.sweep();
-    const scratch = new Scratch(mkdtempSync(join(tmpdir(), prefix)));
+    const parent = parentFolder();
+    Scratch.sweep(parent);
+    const scratch = new Scratch(mkdtempSync(join(parent, prefix)));
     // A sandboxed target runs as another user, and must reach its own folder.
     chmodSync(scratch.path, 0o711);
     mkdirSync(join(scratch.path, 'groups'), 0o700);
@@ -58,9 +74,9 @@ export class Scratch {
     return scratch;
   }
 
-  private static sweep(): void {
-    for (const name of readdirSync(tmpdir()).filter((entry) => entry.startsWith(prefix))) {
-      const path = join(tmpdir(), name);
+  private static sweep(parent: string): void {
+    for (const name of readdirSync(parent).filter((entry) => entry.startsWith(prefix))) {
+      const path = join(parent, name);
       try {
         if (lstatSync(path).uid !== process.getuid?.()) continue;
         const [pid, birth] = JSON.parse(readFileSync(join(path, 'owner'), 'utf8')) as [number, string];

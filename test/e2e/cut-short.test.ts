@@ -1,21 +1,23 @@
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'chai';
 import { targetFile } from '../support/files.js';
 import { LiveRun, stillRunning } from '../support/live-run.js';
-import { nlc } from '../support/nlc.js';
+import { newFolder, nlc } from '../support/nlc.js';
 import { until } from '../support/until.js';
 
-const scenario = 'drain/someone-uncordons-a-node-mid-drain';
+const oneScenario = 'drain/recordons';
+const twoScenarios = 'drain/recordons,drain/paced-when-stale';
 const isTarget = ({ command }) => command.includes('reference/main.js controller');
 
 describe('a run that is cut short', () => {
-  let run, processes;
+  let run, scenario, processes;
 
-  /** Returns while the scenario stands still for `settle`, with an eviction held. */
-  async function startRun(settle) {
+  /** Returns once the first scenario has begun to stand still for `settle`. */
+  async function startRun(only, settle = '1h') {
     const files = { 't.yaml': targetFile('extends: reference', `timing: { settle: ${settle} }`) };
-    run = new LiveRun(['--target', 't.yaml', '--only', 'drain/recordons'], { files });
-    await run.untilRecorded(scenario, '"type":"sync"');
+    run = new LiveRun(['--target', 't.yaml', '--only', only], { files });
+    [scenario] = await run.until(() => Object.entries(run.histories).find(([, text]) => text.includes('"sync"')));
     processes = run.processes();
     expect(processes.filter(isTarget)).to.have.length(1);
   }
@@ -29,7 +31,7 @@ describe('a run that is cut short', () => {
     const { exitCode, all } = await run.ended;
     expect(exitCode, all).to.equal(3);
     expect(all).not.to.match(/^\s+at /m);
-    expect(run.outcomes['drain/recordons']).to.include(`inconclusive: ${scenario}: ${reason}`);
+    expect(Object.values(run.outcomes).join('\n')).to.include(`inconclusive: ${scenario}: ${reason}`);
     await expectNothingLeft();
   }
 
@@ -39,22 +41,24 @@ describe('a run that is cut short', () => {
     'Ctrl-C': () => run.pressCtrlC(),
     SIGTERM: () => run.ended.kill('SIGTERM'),
   })) {
-    it(`by ${how} leaves a partial report, and nothing else`, async () => {
-      await startRun('1h');
+    it(`by ${how} starts nothing more, and leaves only a partial report`, async () => {
+      await startRun(twoScenarios);
       interrupt();
       await expectInconclusive('the history is cut off');
+      expect(run.histories).to.have.all.keys(scenario);
+      expect(Object.values(run.outcomes).join('\n')).to.include('the scenario did not run');
       expect(run.output).to.include('Interrupted. The report covers what had run.');
     });
   }
 
   it('by SIGKILL can still be judged, and is cleared away by the next run', async () => {
-    await startRun('1h');
+    await startRun(oneScenario);
     process.kill(-run.ended.pid, 'SIGKILL');
     await run.ended;
     expect(readdirSync(run.temporary)).to.have.length(1);
     expect(stillRunning(processes).map(({ command }) => command)).to.match(/kube-apiserver/);
 
-    const next = new LiveRun(['--only', 'drain/recordons'], { temporary: run.temporary });
+    const next = new LiveRun(['--only', oneScenario], { temporary: run.temporary });
     expect((await next.ended).exitCode).to.equal(0);
     await expectNothingLeft();
     const { exitCode, stdout } = await nlc(['check', run.out]);
@@ -64,16 +68,38 @@ describe('a run that is cut short', () => {
 
   for (const program of ['etcd', 'kube-apiserver']) {
     it(`by the death of ${program} is inconclusive, and says why`, async () => {
-      await startRun('4s');
+      await startRun(oneScenario, '3s');
       process.kill(processes.find(({ command }) => command.includes(`/${program} --`)).pid, 'SIGKILL');
       await expectInconclusive('the harness broke: ');
       expect(run.output).to.include(`warning: ${program} exited with signal SIGKILL.`);
     });
   }
 
-  it('by the death of its worker is inconclusive', async () => {
-    await startRun('1h');
+  it('by the death of a worker loses that scenario, and plays the next on a new cluster', async () => {
+    await startRun(twoScenarios, '2s');
     process.kill(processes.find(isTarget).parent, 'SIGKILL');
     await expectInconclusive('the history is cut off');
+    expect(Object.values(run.outcomes).map((outcome) => outcome.split(':')[0])).to.have.members([
+      'inconclusive',
+      'pass',
+    ]);
+  });
+});
+
+describe('a TMPDIR', () => {
+  it('that is too long for a socket gets no stray file', async () => {
+    const parent = newFolder();
+    const temporary = join(parent, 'long '.repeat(20));
+    mkdirSync(temporary);
+    const { exitCode, all } = await new LiveRun(['--only', oneScenario], { temporary }).ended;
+    expect(exitCode, all).to.equal(0);
+    expect(readdirSync(parent, { recursive: true })).to.have.length(1);
+  });
+
+  it('that is missing is named', async () => {
+    const temporary = join(newFolder(), 'missing');
+    const { exitCode, stderr } = await new LiveRun(['--only', oneScenario], { temporary }).ended;
+    expect(stderr).to.equal(`nlc: The temporary folder ${temporary} is missing or read-only. Set TMPDIR to another.`);
+    expect(exitCode).to.equal(2);
   });
 });

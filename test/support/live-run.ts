@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { execaSync } from 'execa';
 import { folderWith } from './files.js';
 import { newFolder, nlc, readReport } from './nlc.js';
@@ -52,9 +52,11 @@ export class LiveRun {
     });
   }
 
-  untilRecorded(scenario, text) {
-    const history = join(this.out, 'scenarios', scenario, 'history.jsonl');
-    return this.until(() => existsSync(history) && readFileSync(history, 'utf8').includes(text));
+  /** By scenario id, for those that have begun. */
+  get histories(): Record<string, string> {
+    const folder = join(this.out, 'scenarios');
+    const histories = (existsSync(folder) ? filesUnder(folder) : []).filter(({ path }) => path.endsWith('.jsonl'));
+    return Object.fromEntries(histories.map(({ path, text }) => [relative(folder, dirname(path)), text]));
   }
 
   /** What the run has started, directly or not. */

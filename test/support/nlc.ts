@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { packageRoot } from '../../helpers/system/package.js';
 
-const temporary = realpathSync(mkdtempSync(join(tmpdir(), 'nlc-test-')));
+// Short, so that a run accepts a folder in it as its TMPDIR.
+const parent = tmpdir().length > 20 ? '/tmp' : tmpdir();
+const temporary = realpathSync(mkdtempSync(join(parent, 'nlc-test-')));
 process.on('exit', () => rmSync(temporary, { recursive: true, force: true }));
 
 export const newFolder = () => mkdtempSync(join(temporary, 'case-'));
