@@ -1,8 +1,9 @@
 import type { Scenario, Suite } from '../helpers/scenario/scenario.js';
 import type { Requirement } from '../helpers/verdicts/requirement.js';
 import { drain } from './drain/suite.js';
+import { proxy } from './proxy/suite.js';
 import { scale } from './scale/suite.js';
 
-export const suites: Suite[] = [drain, scale];
+export const suites: Suite[] = [drain, scale, proxy];
 export const requirements: Requirement[] = suites.flatMap((suite) => suite.requirements);
 export const scenarios: Scenario[] = suites.flatMap((suite) => suite.scenarios);

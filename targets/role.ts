@@ -86,6 +86,7 @@ export function resolveRole(
     sandbox,
     host: { kinds, commands, ownState },
     timing: { settleMs: durationMs(settle), progressMs: durationMs(progress) },
+    setsProgress: entry.timing?.progress !== undefined,
     objects: fillDeep([...(layers.content.objects ?? []), ...(entry.objects ?? [])], variables.values),
     locks: (entry.locks ?? []).map(({ apiVersion, kind, ...metadata }) => ({
       apiVersion,

@@ -14,6 +14,8 @@ export type DaemonStep = 'start' | 'reboot';
 export class HostlessDaemon {
   /** Its points are `STEP NODE`. */
   readonly steps: Gates;
+  /** Nodes whose updates need no reboot, and so no drain. */
+  readonly undrained = new Set<string>();
   private readonly client: KubeClient;
   private readonly served = new Set<string>();
   private readonly wake: (node: string) => void;
@@ -49,6 +51,7 @@ export class HostlessDaemon {
     if (node.state !== 'Working') {
       if (node.desiredConfig === node.currentConfig) return;
       if (await this.steps.pass(`start ${name}`)) return this.step(name);
+      if (this.undrained.has(name)) return this.annotate(name, { state: 'Done', currentConfig: node.desiredConfig });
       return this.annotate(name, { state: 'Working', desiredDrain: `drain-${node.desiredConfig}` });
     }
     const [, verb, config] = /^(drain|uncordon)-(.*)$/.exec(node.desiredDrain ?? '') ?? [];

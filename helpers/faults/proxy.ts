@@ -9,6 +9,7 @@ import type { Socket } from 'node:net';
 import type { EventOf, Role } from '../history/events.js';
 import type { RequestLog } from '../history/request-log.js';
 import type { Secrets } from '../history/secrets.js';
+import { crds } from '../kube/kinds.js';
 import type { Endpoint } from '../kube/kubeconfig.js';
 import { isWrite, type RequestInfo, requestInfo } from '../kube/request-info.js';
 import { type ApiRequest, type Connection, openRequest, readBody } from '../kube/transport.js';
@@ -93,6 +94,10 @@ export class FaultProxy {
     const call = { caller, request, response, gone: hangUp.signal };
     const info = requestInfo(method, path);
     if (!info) return this.passThrough(call);
+
+    // An operator may bring its own definitions. Replacing one would end every watch on the kind, and outlast the scenario.
+    if (info.resource === crds.plural && (info.verb === 'update' || info.verb === 'patch'))
+      request.path += `${path.includes('?') ? '&' : '?'}dryRun=All`;
 
     const fault = await this.faultFor(call, info);
     const hit = fault && { id: fault.id, effect: fault.rule.effect, field: fault.rule.match.field };

@@ -1,8 +1,9 @@
 import { filesOf } from '../kube/ignition.js';
 import * as kinds from '../kube/kinds.js';
-import { mirrorPodAnnotation, readAnnotations } from '../kube/names.js';
+import { daemonName, mirrorPodAnnotation, readAnnotations } from '../kube/names.js';
 import type * as api from '../kube/objects.js';
 import type { Facts, KindName } from './facts.js';
+import { proxyFacts } from './proxy-facts.js';
 import type { Secrets } from './secrets.js';
 
 export interface RecordedKind<K extends KindName = KindName> {
@@ -24,6 +25,16 @@ function conditionOf(object: { status?: { conditions?: api.Condition[] } }, type
 function podType({ metadata }: api.Pod): Facts<'Pod'>['type'] {
   if (metadata.annotations?.[mirrorPodAnnotation] !== undefined) return 'mirror';
   return metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet') ? 'daemonset' : 'workload';
+}
+
+function proxyInEnvironment({ spec }: api.Workload): api.ProxySettings {
+  const { containers } = spec.template.spec;
+  const { env = [] } = containers.find(({ name }) => name === daemonName) ?? containers[0] ?? {};
+  const [httpProxy, httpsProxy, noProxy] = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].map((wanted) => {
+    const variable = env.findLast(({ name }) => name === wanted);
+    return variable && (variable.value ?? '');
+  });
+  return { httpProxy, httpsProxy, noProxy };
 }
 
 export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
@@ -68,6 +79,13 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
     image: config.spec.osImageURL || undefined,
     kernelArguments: config.spec.kernelArguments ?? [],
     files: Object.fromEntries(filesOf(config).map(({ path, content }) => [path, secrets.digest(content)])),
+  })),
+  Proxy: recorded(kinds.proxies, ({ status }, secrets) => proxyFacts(status, secrets)),
+  ControllerConfig: recorded(kinds.controllerConfigs, ({ spec }, secrets) => proxyFacts(spec.proxy, secrets)),
+  DaemonSet: recorded(kinds.daemonSets, (daemonSet, secrets) => proxyFacts(proxyInEnvironment(daemonSet), secrets)),
+  ClusterOperator: recorded(kinds.clusterOperators, (operator) => ({
+    Available: conditionOf(operator, 'Available'),
+    Degraded: conditionOf(operator, 'Degraded'),
   })),
   Machine: recorded(kinds.machines, ({ metadata, status }) => ({
     set: metadata.ownerReferences

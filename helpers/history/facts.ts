@@ -11,6 +11,9 @@ const selector = z.object({
     .optional(),
 });
 
+/** Passwords are digested, and `noProxy` is sorted, since it is a set. */
+const proxy = z.object({ httpProxy: text, httpsProxy: text, noProxy: text });
+
 export const factSchemas = {
   Node: z.object({
     labels,
@@ -59,6 +62,12 @@ export const factSchemas = {
     /** A digest by path, since a config embeds the pull secret. */
     files: labels,
   }),
+  /** Its status. */
+  Proxy: proxy,
+  ControllerConfig: proxy,
+  /** The proxy variables of the daemon's container, and no others. */
+  DaemonSet: proxy,
+  ClusterOperator: z.object({ Available: text, Degraded: text }),
   Machine: z.object({
     /** The key of the MachineSet that owns it. */
     set: text,
@@ -73,6 +82,7 @@ export type KindName = keyof typeof factSchemas;
 export type Facts<K extends KindName = KindName> = z.infer<(typeof factSchemas)[K]>;
 export type NodeFacts = Facts<'Node'>;
 export type PodFacts = Facts<'Pod'>;
+export type ProxyFacts = Facts<'Proxy'>;
 export type PoolFacts = Facts<'MachineConfigPool'>;
 
 /** The cluster at one moment. */

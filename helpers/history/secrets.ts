@@ -18,7 +18,7 @@ export class Secrets {
   private pattern?: RegExp;
 
   add(secret: string): void {
-    if (secret.length < shortestSecret) return;
+    if (secret.length < shortestSecret || this.forms.has(secret)) return;
     const once = encodeURIComponent(secret);
     const spellings = [secret, once, encodeURIComponent(once), JSON.stringify(secret).slice(1, -1)];
     for (const form of spellings.flatMap((spelling) => [spelling, ...base64Forms(spelling)])) this.forms.add(form);

@@ -29,15 +29,26 @@ export const pods = namespacedKind<api.Pod>('v1', 'Pod');
 export const secrets = namespacedKind<api.Secret>('v1', 'Secret');
 export const budgets = namespacedKind<api.DisruptionBudget>('policy/v1', 'PodDisruptionBudget');
 export const daemonSets = namespacedKind<api.Workload>('apps/v1', 'DaemonSet');
+export const deployments = namespacedKind<api.Workload>('apps/v1', 'Deployment');
 export const crds = clusterKind('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
 export const pools = clusterKind<api.Pool>(machineConfiguration, 'MachineConfigPool');
 export const machineConfigs = clusterKind<api.MachineConfig>(machineConfiguration, 'MachineConfig');
 export const controllerConfigs = clusterKind<api.ControllerConfig>(machineConfiguration, 'ControllerConfig');
+export const proxies = clusterKind<api.Proxy>('config.openshift.io/v1', 'Proxy', 'proxies');
+export const clusterOperators = clusterKind<api.ClusterOperator>('config.openshift.io/v1', 'ClusterOperator');
 export const machines = namespacedKind<api.Machine>('machine.openshift.io/v1beta1', 'Machine');
 export const machineSets = namespacedKind<api.MachineSet>('machine.openshift.io/v1beta1', 'MachineSet');
 
 /** The custom kinds of the protocol. Every simulated cluster serves them. */
-export const protocolKinds: Kind[] = [pools, machineConfigs, controllerConfigs, machines, machineSets];
+export const protocolKinds: Kind[] = [
+  pools,
+  machineConfigs,
+  controllerConfigs,
+  proxies,
+  clusterOperators,
+  machines,
+  machineSets,
+];
 
 export function groupPath(apiVersion: string): string {
   return `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion}`;

@@ -41,3 +41,8 @@ export const machineAnnotation = {
   oldDelete: 'machine.openshift.io/cluster-api-delete-machine',
   excludeDraining: 'machine.openshift.io/exclude-node-draining',
 } as const;
+
+export const proxyName = 'cluster';
+export const operatorName = 'machine-config';
+export const daemonName = 'machine-config-daemon';
+export const daemonSetKey = `${operatorNamespace}/${daemonName}`;

@@ -137,6 +137,16 @@ export interface ControllerConfig extends KubeObject {
   spec: { proxy?: ProxySettings | null; baseOSContainerImage?: string } & Record<string, unknown>;
 }
 
+export interface Proxy extends KubeObject {
+  spec: ProxySettings;
+  status?: ProxySettings;
+}
+
+export interface ClusterOperator extends KubeObject {
+  spec: object;
+  status?: { conditions?: Condition[] };
+}
+
 export interface Machine extends KubeObject {
   spec: {
     providerID?: string;

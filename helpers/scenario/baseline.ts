@@ -1,13 +1,14 @@
 // The objects that every scenario starts from. A target file's objects are merged over them.
 import { applyObject } from '../kube/apply.js';
 import type { KubeClient } from '../kube/client.js';
-import { controllerConfigs, type Kind, machineConfigs, namespaces, pools } from '../kube/kinds.js';
+import { controllerConfigs, type Kind, machineConfigs, namespaces, pools, proxies } from '../kube/kinds.js';
 import {
   configRoleLabel,
   controllerConfigName,
   machineNamespace,
   nodeRoleLabel,
   operatorNamespace,
+  proxyName,
 } from '../kube/names.js';
 import type { AnyObject, KubeObject, MachineConfig, Pool } from '../kube/objects.js';
 
@@ -23,6 +24,8 @@ const sshKeys = {
   ignition: { version: '3.2.0' },
   passwd: { users: [{ name: 'core', sshAuthorizedKeys: ['ssh-ed25519 AAAA nlc'] }] },
 };
+
+const proxy = { metadata: { name: proxyName }, spec: {} };
 
 const controllerConfig = {
   metadata: { name: controllerConfigName },
@@ -92,6 +95,7 @@ export async function createBaseline(client: KubeClient, additions: AnyObject[])
       apply(namespaces, { metadata: { name } }),
     ),
     apply(controllerConfigs, controllerConfig),
+    apply(proxies, proxy),
     ...['master', 'worker'].flatMap((role) => [
       apply(pools, poolObject(role)),
       apply(machineConfigs, configObject(`99-nlc-${role}-ssh`, role, { config: sshKeys })),

@@ -18,7 +18,7 @@ const lookMs = 20;
  */
 export async function tryFirstStart(role: Role, stage: Stage): Promise<boolean> {
   for (const [name, { sandbox }] of Object.entries(stage.cast)) if (sandbox) await assertSandbox(name, stage.scratch);
-  const header = headerFor({ id: `first-start/${role}`, title: 'first start', level: 'core', judges: [] }, stage);
+  const header = headerFor({ id: `first-start/${role}`, title: 'first start', level: 'core', judges: [] }, role, stage);
   const rig = new Rig(stage, await connect(stage.cluster.kubeconfig), header, () => undefined);
   try {
     await rig.start();

@@ -3,6 +3,7 @@ import { HostlessDaemon } from '../actors/hostless-daemon.js';
 import { Kubelet } from '../actors/kubelet.js';
 import { type Cloud, MachineController } from '../actors/machine-api/machine-controller.js';
 import { runMachineSetController } from '../actors/machine-api/machine-set-controller.js';
+import { runNetworkOperator } from '../actors/network-operator.js';
 import type { KubeClient } from '../kube/client.js';
 import type { Rig } from './rig.js';
 import { Workloads } from './workloads.js';
@@ -25,5 +26,6 @@ export class Parties {
     this.machines = new MachineController(rig, ({ spec }) => this.clouds.get(spec.providerSpec?.value?.cloud ?? ''));
     runMachineSetController(rig);
     runBudgetController(rig);
+    runNetworkOperator(rig);
   }
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Header } from '../history/events.js';
+import type { Header, Role } from '../history/events.js';
 import { History } from '../history/history.js';
 import { connect } from '../kube/kubeconfig.js';
 import { type Finding, findingIn } from '../verdicts/finding.js';
@@ -27,11 +27,15 @@ export interface Audience {
 const waitCapInProgressLimits = 30;
 const nodesPerCap = 50;
 
-export function headerFor(scenario: Header['scenario'], { cast, cluster, seed, nodes }: Stage): Header {
+export function headerFor(scenario: Header['scenario'], role: Role, { cast, cluster, seed, nodes }: Stage): Header {
   const players = Object.entries(cast);
   const slowest = (limit: 'settleMs' | 'progressMs'): number =>
     Math.max(...players.map(([, { timing }]) => timing[limit]));
-  const timing = { settleMs: slowest('settleMs'), progressMs: slowest('progressMs') };
+  const judged = cast[role];
+  const timing = {
+    settleMs: slowest('settleMs'),
+    progressMs: judged?.setsProgress ? judged.timing.progressMs : slowest('progressMs'),
+  };
   return {
     format: 'nlc-history',
     version: 1,
@@ -41,7 +45,7 @@ export function headerFor(scenario: Header['scenario'], { cast, cluster, seed, n
     cluster: { kind: cluster.kind, version: cluster.version },
     roles: {
       ...(cast.controller && { daemon: { playedBy: 'harness' } }),
-      ...Object.fromEntries(players.map(([role, { playedBy, command }]) => [role, { playedBy, command }])),
+      ...Object.fromEntries(players.map(([name, { playedBy, command }]) => [name, { playedBy, command }])),
     },
     timing,
     limits: { nodes, waitCapMs: timing.progressMs * waitCapInProgressLimits * Math.ceil(nodes / nodesPerCap) },
@@ -69,7 +73,7 @@ export async function runScenario(
   selected: Requirement[] = scenario.judges,
   audience: Audience = {},
 ): Promise<ScenarioResult & { clean: boolean }> {
-  const header = headerFor(headerEntry(scenario), stage);
+  const header = headerFor(headerEntry(scenario), scenario.role, stage);
   const rig = new Rig(stage, await connect(stage.cluster.kubeconfig), header, (goal) => audience.onWait?.(goal));
   const told = new Set<string>();
   const tell = (failure: Finding): void => {

@@ -46,6 +46,8 @@ export interface Player {
   playedBy: 'target' | 'reference';
   command: string[];
   timing: Timing;
+  /** The role has a `progress` of its own, which then holds whenever the role is judged. */
+  setsProgress: boolean;
   /** Created before it starts. */
   objects: AnyObject[];
   /** Deleted after it dies, so that its successor need not wait for them to expire. */

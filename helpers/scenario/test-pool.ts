@@ -38,6 +38,11 @@ export class TestPool {
     return this.parties.rig.recorder.get('MachineConfigPool', this.name);
   }
 
+  /** Whether its status is about its latest spec. */
+  get observed(): boolean {
+    return this.facts?.observedGeneration === this.facts?.generation;
+  }
+
   get nodes(): TestNode[] {
     return this.members.map(([name]) => new TestNode(this.parties, name));
   }
@@ -77,6 +82,21 @@ export class TestPool {
     await this.parties.admin.patch(pools, this.name, { spec: { maxUnavailable } });
   }
 
+  /** Also waits until the pool's status shows that the target has seen the pause. */
+  async pause(): Promise<void> {
+    await this.parties.admin.patch(pools, this.name, { spec: { paused: true } });
+    await this.until('a status that knows of the pause', () => this.observed);
+  }
+
+  async unpause(): Promise<void> {
+    await this.parties.admin.patch(pools, this.name, { spec: { paused: false } });
+  }
+
+  /** The pool's hostless nodes take their updates with no drain and no reboot. */
+  skipDrains(): void {
+    for (const name of this.hostless) this.parties.daemon.undrained.add(name);
+  }
+
   /** Adds a MachineConfig, a new file by default, and waits until the pool has a new rendered config. */
   async changeConfig(spec?: MachineConfig['spec']): Promise<void> {
     const before = this.facts?.target;
@@ -107,11 +127,7 @@ export class TestPool {
     return this.until('a status that counts its nodes', () => {
       const { members, facts } = this;
       const unavailable = members.filter(([, node]) => !isAvailable(node)).length;
-      return (
-        facts?.observedGeneration === facts?.generation &&
-        facts?.machineCount === members.length &&
-        facts.unavailableMachineCount === unavailable
-      );
+      return this.observed && facts?.machineCount === members.length && facts.unavailableMachineCount === unavailable;
     });
   }
 
@@ -128,6 +144,10 @@ export class TestPool {
     return this.until('updated nodes', () =>
       nodes.every(({ facts }) => facts && isDone(facts) && facts.currentConfig === this.facts?.target),
     );
+  }
+
+  untilUntainted(): Promise<boolean> {
+    return this.until('nodes without taints', () => this.members.every(([, node]) => node.taints.length === 0));
   }
 
   /** Hands scripted nodes back to their daemons, and waits for the end of the rollout. */

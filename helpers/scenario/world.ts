@@ -1,8 +1,10 @@
 import type { Kubelet } from '../actors/kubelet.js';
+import { runWorkloadControllers } from '../actors/workload-controllers.js';
 import type { Role } from '../history/events.js';
 import { pools } from '../kube/kinds.js';
 import { countsShortfall } from '../verdicts/counts.js';
 import { createBaseline, poolObject } from './baseline.js';
+import { ClusterProxy } from './cluster-proxy.js';
 import { Faults } from './faults.js';
 import { Fleet } from './fleet.js';
 import { Parties } from './parties.js';
@@ -21,6 +23,9 @@ export interface World {
   /** Waits for masters and workers. */
   untilUpdated: () => Promise<boolean>;
   untilCountsMatch: () => Promise<boolean>;
+  pauseAll: () => Promise<unknown>;
+  unpauseAll: () => Promise<unknown>;
+  proxy: ClusterProxy;
   fleet: Fleet;
   workloads: Workloads;
   kubelets: Kubelet;
@@ -43,6 +48,7 @@ export async function buildWorld(rig: Rig, judged: Role): Promise<World> {
     rig.as('harness'),
     Object.values(stage.cast).flatMap(({ objects }) => objects),
   );
+  if (stage.cast.operator) await runWorkloadControllers(rig);
   await rig.sync();
   const processes = Object.entries(stage.cast)
     .filter(([role]) => role !== 'daemon')
@@ -58,6 +64,9 @@ export async function buildWorld(rig: Rig, judged: Role): Promise<World> {
     },
     untilUpdated: () => TestPool.untilAllUpdated(masters, workers),
     untilCountsMatch: () => waits.until('counts that match the nodes', () => countsShortfall(recorder)?.reason ?? true),
+    pauseAll: () => Promise.all([masters.pause(), workers.pause()]),
+    unpauseAll: () => Promise.all([masters.unpause(), workers.unpause()]),
+    proxy: new ClusterProxy(parties, [masters, workers]),
     fleet: new Fleet(parties, workers),
     workloads: parties.workloads,
     kubelets: parties.kubelet,

@@ -15,7 +15,7 @@ export interface Eventuality {
   shortfall: (cluster: Snapshot, rv: number) => Shortfall | undefined;
   witness: string;
   /** What provoked the failure, for the evidence. */
-  context?: (shortfall: Shortfall) => Proof[];
+  context?: (shortfall: Shortfall, rv: number) => Proof[];
 }
 
 /** Fails when a wait expired, with nothing held, while the promised state was still missing. */
@@ -25,7 +25,7 @@ export function eventually(history: History, { since, shortfall, witness, contex
       expiry.held.length === 0 && expiry.rv >= since ? shortfall(history.at(expiry.rv), expiry.rv) : undefined;
     if (!missing) continue;
     const lastChange = lastUpTo(history.changesOf(missing.kind, missing.key), expiry.rv);
-    return fail(missing.reason, ...(context?.(missing) ?? []), lastChange?.event, expiry);
+    return fail(missing.reason, ...(context?.(missing, expiry.rv) ?? []), lastChange?.event, expiry);
   }
   const missing = shortfall(history.final, history.lastVersion);
   return missing

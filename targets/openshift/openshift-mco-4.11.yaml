@@ -6,7 +6,6 @@ roles:
   controller:
     # It does not send a failed cordon again until its retries, 150 s in all, have run out.
     timing: { progress: 200s }
-    env: { POD_NAME: machine-config-controller }
     objects:
       - apiVersion: machineconfiguration.openshift.io/v1
         kind: ControllerConfig

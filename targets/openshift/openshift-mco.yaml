@@ -56,6 +56,16 @@ roles:
         status:
           observedGeneration: 1
           nodeDisruptionPolicyStatus: { clusterPolicies: { sshkey: { actions: [{ type: None }] } } }
+  operator:
+    objects:
+      - { apiVersion: config.openshift.io/v1, kind: Image, metadata: { name: cluster }, spec: {} }
+      - apiVersion: config.openshift.io/v1
+        kind: ClusterVersion
+        metadata: { name: version }
+        spec: { clusterID: 00000000-0000-4000-8000-000000000000 }
+        status:
+          desired: { version: '${release}', image: 'registry.invalid/release:1' }
+          history: [{ state: Completed, version: '${release}', image: 'registry.invalid/release:1' }]
 expectedFailures:
   scale/done-means-idle: A new node reports Done before `rpm-ostree cleanup -r` runs. The fix of OCPBUGS-68336 moved only a log line.
   scale/removal-never-degrades: SIGTERM to that command degrades the node (OCPBUGS-68336).

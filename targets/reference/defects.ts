@@ -37,6 +37,20 @@ export const defects = {
   'ignore-node-deletion': ['scale/removal-frees-slot', 'does not wake a pool when one of its nodes is deleted'],
   'plan-rollout-once': ['scale/joins-mid-rollout', 'updates only the nodes that were there when the rollout began'],
   'crash-on-deleted-node': ['scale/controller-stays-up', 'takes the deletion of a node for an update, and crashes'],
+  'ignore-pause': ['proxy/paused-holds', 'goes on updating a paused pool'],
+  'hash-generation': ['proxy/revert-restores', "names a rendered config by the ControllerConfig's generation too"],
+  'roll-every-config': ['proxy/applies-once', 'rolls out each config that was rendered during a pause, in turn'],
+  'wait-for-paused-master': [
+    'proxy/revert-no-maintenance',
+    'syncs nothing until the master pool is Updated, even when it is paused',
+  ],
+  'omit-no-proxy': ['proxy/reaches-daemons', 'leaves NO_PROXY out of the DaemonSet'],
+  'never-update-variables': ['proxy/reconfigures', 'adds variables to the DaemonSet, and never changes their values'],
+  'never-remove-variables': ['proxy/removal-leaves-nothing', 'adds and changes variables, and never removes one'],
+  'ignore-paused-master': ['proxy/degraded-tracks-pause', 'stays healthy while the paused master pool is behind'],
+  'unavailable-when-degraded': ['proxy/degraded-tracks-pause', 'stops being Available over a paused pool'],
+  'untaint-only-when-updating': ['proxy/leaves-no-taints', 'removes its taint only from a node that is being updated'],
+  'render-late': ['proxy/instant-unpause', "debounces rendering, and meanwhile trusts the pool's old target"],
 } as const satisfies Record<string, readonly [requirement: string, description: string]>;
 
 export type Defect = keyof typeof defects;

@@ -37,6 +37,9 @@ switch (positionals[0]) {
     await (await import('./daemon/daemon.js')).runDaemon(connect(), { node, root, kubeletHealthz });
     break;
   }
+  case 'operator':
+    await (await import('./operator/operator.js')).runOperator(connect());
+    break;
   default:
     throw new Error(`unknown role ${positionals[0]}`);
 }

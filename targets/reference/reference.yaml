@@ -26,3 +26,5 @@ roles:
         '--kubelet-healthz=${kubeletHealthz}',
       ]
     sandbox: false
+  operator:
+    command: ['${node}', '${main}', operator, '--style=${style}', '--defect=${defect}']

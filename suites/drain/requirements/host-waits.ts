@@ -49,6 +49,5 @@ export const hostWaits = requirement({
   kind: 'safety',
   promise:
     'During an update that needs a reboot, the host changes only after the drain is acknowledged, and currentConfig advances only after the uncordon is.',
-  check: (history) =>
-    allOf(forEvery('update with a reboot', updatesIn(history), judgeUpdate), allCommandsKnown(history)),
+  check: (history) => allOf(forEvery('rebooting update', updatesIn(history), judgeUpdate), allCommandsKnown(history)),
 });

@@ -13,12 +13,11 @@ export const countsFollowNodes = requirement({
       .changesOf('Node')
       .filter(({ before, after }) => JSON.stringify(before?.labels) !== JSON.stringify(after?.labels));
     if (!moves[0]) return inconclusive('no node came or went');
-    const expiredAt = history.of('expiry').find(({ rv }) => rv >= (moves[0]?.rv ?? 0))?.rv ?? 0;
     return eventually(history, {
       since: moves[0].rv,
       shortfall: countsShortfall,
       witness: `the counts followed ${counted(moves.length, 'change')} of nodes`,
-      context: () => [moves.findLast(({ rv }) => rv <= expiredAt)?.event],
+      context: (_, rv) => [moves.findLast((move) => move.rv <= rv)?.event],
     });
   },
 });

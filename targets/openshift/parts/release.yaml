@@ -2,8 +2,6 @@
 version: 1
 name: openshift-mco-release
 extends: ./mco.yaml
-variables:
-  release: 4.99.0
 kinds:
   - { apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfigNode }
   - { apiVersion: machineconfiguration.openshift.io/v1, kind: MachineOSBuild }
@@ -12,6 +10,3 @@ kinds:
   - { apiVersion: config.openshift.io/v1, kind: ImageDigestMirrorSet }
   - { apiVersion: config.openshift.io/v1, kind: ImageTagMirrorSet }
   - { apiVersion: operator.openshift.io/v1, kind: MachineConfiguration }
-roles:
-  controller:
-    env: { RELEASE_VERSION: '${release}' }

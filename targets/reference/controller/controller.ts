@@ -17,6 +17,14 @@ export interface Caches {
   controllerConfigs: ReadonlyMap<string, ControllerConfig>;
 }
 
+async function followLate(api: Api, changed: () => void): Promise<Caches['controllerConfigs']> {
+  const late = new Map<string, ControllerConfig>();
+  await api.follow(controllerConfigs, (name, _, after) =>
+    setTimeout(() => after && late.set(name, after) && changed(), 400),
+  );
+  return late;
+}
+
 export async function runController(api: Api): Promise<void> {
   let started = false;
   const wakeAll = (): void => {
@@ -40,7 +48,7 @@ export async function runController(api: Api): Promise<void> {
     api.follow(nodes, nodeChanged),
     api.follow(pools, poolChanged),
     api.follow(machineConfigs, wakeAll),
-    api.follow(controllerConfigs, wakeAll),
+    has('render-late') ? followLate(api, wakeAll) : api.follow(controllerConfigs, wakeAll),
   ]);
   const caches: Caches = {
     nodes: nodeCache,

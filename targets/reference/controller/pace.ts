@@ -38,8 +38,16 @@ function nextNodes(pool: Pool, members: Node[]): { room: number; candidates: Nod
   const candidates = outdated.filter(
     (node) => isReady(node) && isAtRest(node) && (!isCordoned(node) || has('target-cordoned')),
   );
-  const room = pool.spec.paused ? 0 : budgetOf(pool, members.length) - members.filter(usesBudget).length;
+  const room =
+    pool.spec.paused && !has('ignore-pause') ? 0 : budgetOf(pool, members.length) - members.filter(usesBudget).length;
   return { room: Math.min(room, candidates.length), candidates };
+}
+
+const configsSeen = new Set<string>();
+
+function nextConfig({ metadata, spec }: Pool, node: Node): string | undefined {
+  const queue = [...configsSeen].filter((name) => name.startsWith(`rendered-${metadata.name}-`));
+  return queue[queue.indexOf(read(node, 'currentConfig') ?? '') + 1] ?? spec.configuration?.name;
 }
 
 /** The pool and its nodes as they are right now. Undefined while the pool's target is about to change. */
@@ -51,8 +59,9 @@ async function liveView(api: Api, name: string): Promise<{ pool: Pool; members: 
     api.list(nodes),
   ]);
   const pool = allPools.find(({ metadata }) => metadata.name === name);
-  if (!pool || render(pool, configs.items, controllerConfig).metadata.name !== pool.spec.configuration?.name)
-    return undefined;
+  const isCurrent =
+    pool && render(pool, configs.items, controllerConfig).metadata.name === pool.spec.configuration?.name;
+  if (!pool || (!isCurrent && !has('render-late'))) return undefined;
   return { pool, members: nodesOf(name, allNodes.items, allPools) };
 }
 
@@ -75,11 +84,12 @@ async function all(writes: Promise<void>[]): Promise<void> {
 
 /** The cache only tells when to look. Nodes are taken from a live list, which shows every earlier write of its own. */
 export async function paceRollout(api: Api, cachedPool: Pool, cachedMembers: Node[]): Promise<void> {
+  if (has('roll-every-config')) configsSeen.add(cachedPool.spec.configuration?.name ?? '');
   const live =
     nextNodes(cachedPool, cachedMembers).room > 0 ? await liveView(api, cachedPool.metadata.name) : undefined;
   const { pool, members } = live ?? { pool: cachedPool, members: cachedMembers };
   const { room, candidates } = live ? nextNodes(pool, members) : { room: 0, candidates: [] };
   const taken = new Set(candidates.splice(0, Math.max(0, room)));
-  await all([...taken].map((node) => target(api, node, pool.spec.configuration?.name, candidates)));
+  await all([...taken].map((node) => target(api, node, nextConfig(pool, node), candidates)));
   await all(members.filter((node) => !taken.has(node)).map((node) => syncTaint(api, pool, node)));
 }

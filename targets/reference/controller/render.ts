@@ -2,15 +2,33 @@ import { createHash } from 'node:crypto';
 import { hasStatus } from '../../../helpers/kube/client.js';
 import { machineConfigs, pools } from '../../../helpers/kube/kinds.js';
 import { controllerConfigName } from '../../../helpers/kube/names.js';
-import type { ControllerConfig, MachineConfig, Pool } from '../../../helpers/kube/objects.js';
+import type { ControllerConfig, IgnitionFile, MachineConfig, Pool } from '../../../helpers/kube/objects.js';
 import { selects } from '../../../helpers/kube/selectors.js';
 import type { Api } from '../api.js';
+import { has } from '../defects.js';
 import { log } from '../loop.js';
+import { proxyVariables } from '../proxy-variables.js';
 import type { Caches } from './controller.js';
 
 /** Of entries with one name, the last wins. */
 function lastOfEach<T>(entries: T[], name: (entry: T) => string): T[] {
   return [...new Map(entries.map((entry) => [name(entry), entry])).values()];
+}
+
+function proxyFiles({ spec }: ControllerConfig): IgnitionFile[] {
+  const text = proxyVariables(spec.proxy)
+    .map(({ name, value }) => `${name}=${value}\n`)
+    .join('');
+  return text
+    ? [
+        {
+          path: '/etc/mco/proxy.env',
+          mode: 0o600,
+          overwrite: true,
+          contents: { source: `data:;base64,${Buffer.from(text).toString('base64')}` },
+        },
+      ]
+    : [];
 }
 
 export function render(
@@ -22,7 +40,7 @@ export function render(
     .filter(({ metadata }) => selects(pool.spec.machineConfigSelector, metadata.labels))
     .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))
     .map(({ spec }) => spec);
-  const files = parts.flatMap(({ config }) => config?.storage?.files ?? []);
+  const files = [...proxyFiles(controllerConfig), ...parts.flatMap(({ config }) => config?.storage?.files ?? [])];
   const units = parts.flatMap(({ config }) => config?.systemd?.units ?? []);
   const sshAuthorizedKeys = parts
     .flatMap(({ config }) => config?.passwd?.users ?? [])
@@ -38,7 +56,8 @@ export function render(
     osImageURL:
       parts.findLast(({ osImageURL }) => osImageURL)?.osImageURL ?? controllerConfig.spec.baseOSContainerImage,
   };
-  const hash = createHash('sha256').update(JSON.stringify(spec)).digest('hex').slice(0, 32);
+  const inputs = has('hash-generation') ? [spec, controllerConfig.metadata.generation] : spec;
+  const hash = createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 32);
   return { metadata: { name: `rendered-${pool.metadata.name}-${hash}` }, spec };
 }
 

@@ -3,7 +3,7 @@ import { nodes } from '../../../helpers/kube/kinds.js';
 import type { Node, Pool } from '../../../helpers/kube/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
-import { read } from './membership.js';
+import { isAtRest, read } from './membership.js';
 
 const updateInProgress = { key: 'UpdateInProgress', effect: 'PreferNoSchedule' };
 
@@ -15,6 +15,7 @@ export async function syncTaint(api: Api, pool: Pool, node: Node): Promise<void>
   const tainted = others.length < present.length;
   const waiting = desired !== undefined && desired !== pool.spec.configuration?.name;
   if (waiting === tainted || (waiting && pool.spec.paused)) return;
+  if (!waiting && has('untaint-only-when-updating') && isAtRest(node)) return;
   const patch = { spec: { taints: waiting ? [...others, updateInProgress] : others } };
   const write = has('overwrite-taints') ? api.patch(nodes, node.metadata.name, patch) : api.write(nodes, node, patch);
   // After a conflict, the newer node comes by itself and wakes the pool.

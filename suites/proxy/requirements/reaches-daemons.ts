@@ -1,0 +1,22 @@
+import { eventually } from '../../../helpers/verdicts/liveness.js';
+import { missingOnDaemons } from '../../../helpers/verdicts/proxy.js';
+import { counted, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { settingsWhilePaused } from './pauses.js';
+
+export const reachesDaemons = requirement({
+  id: 'proxy/reaches-daemons',
+  level: 'core',
+  role: 'operator',
+  kind: 'liveness',
+  promise: "The daemon's DaemonSet carries HTTP_PROXY, HTTPS_PROXY and NO_PROXY while pools are paused.",
+  check(history) {
+    const settings = settingsWhilePaused(history);
+    if (!settings[0]) return inconclusive('no proxy was set while the pools were paused');
+    return eventually(history, {
+      since: settings[0].rv,
+      shortfall: missingOnDaemons,
+      witness: `${counted(settings.length, 'setting')} reached the DaemonSet`,
+      context: (_, rv) => [settings.findLast((setting) => setting.rv <= rv)?.event],
+    });
+  },
+});

@@ -1,0 +1,37 @@
+import type { Snapshot } from '../../../helpers/history/facts.js';
+import { controllerConfigName, proxyName } from '../../../helpers/kube/names.js';
+import { eventually, type Shortfall } from '../../../helpers/verdicts/liveness.js';
+import { isSet, missingOnDaemons, sameProxy } from '../../../helpers/verdicts/proxy.js';
+import { inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { bug, settingsWhilePaused } from './pauses.js';
+
+function missingInControllerConfig(cluster: Snapshot): Shortfall | undefined {
+  const config = cluster.get('ControllerConfig', controllerConfigName);
+  if (sameProxy(config, cluster.get('Proxy', proxyName))) return undefined;
+  return {
+    kind: 'ControllerConfig',
+    key: controllerConfigName,
+    reason: `the ControllerConfig still has the proxy ${config?.httpsProxy ?? config?.httpProxy ?? '(none)'}`,
+  };
+}
+
+export const reconfigures = requirement({
+  id: 'proxy/reconfigures',
+  level: 'core',
+  role: 'operator',
+  kind: 'liveness',
+  promise: 'Proxy 2 replaces proxy 1 while pools are paused.',
+  bug,
+  check(history) {
+    const settings = settingsWhilePaused(history);
+    const second = settings.find(({ before }) => isSet(before));
+    if (!second || missingOnDaemons(history.at(second.rv - 1)))
+      return inconclusive('no proxy that had reached the daemons was replaced while the pools were paused');
+    return eventually(history, {
+      since: second.rv,
+      shortfall: (cluster) => missingOnDaemons(cluster) ?? missingInControllerConfig(cluster),
+      witness: 'proxy 2 reached the DaemonSet and the ControllerConfig',
+      context: () => settings.map(({ event }) => event),
+    });
+  },
+});

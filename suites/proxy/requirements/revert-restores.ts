@@ -1,0 +1,38 @@
+import { eventually } from '../../../helpers/verdicts/liveness.js';
+import { forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { pausesIn, proxyChanges, revertIn, settledBetween } from './pauses.js';
+
+export const revertRestores = requirement({
+  id: 'proxy/revert-restores',
+  level: 'core',
+  role: 'controller',
+  kind: 'liveness',
+  promise: "After a revert the pool's target is the original rendered config.",
+  check: (history) =>
+    forEvery('reverted pool', pausesIn(history), (pause) => {
+      const { pool: key, start, retargetings } = pause;
+      const revert = revertIn(history, 'ControllerConfig', pause);
+      if (!revert || !retargetings.some(({ rv }) => rv < revert.rv))
+        return inconclusive(`no proxy change reached pool ${key} and was reverted`);
+      const original = start.after?.target;
+      const story = [...proxyChanges(history, 'ControllerConfig', pause), ...retargetings].map(({ event }) => event);
+      const outcome = eventually(history, {
+        since: revert.rv,
+        shortfall(cluster) {
+          const target = cluster.get('MachineConfigPool', key)?.target;
+          return target === original
+            ? undefined
+            : {
+                kind: 'MachineConfigPool',
+                key,
+                reason: `after the revert pool ${key} targets ${target}, not the original ${original}`,
+              };
+        },
+        witness: 'the original config is back',
+        context: () => story,
+      });
+      return outcome.verdict === 'pass' && !settledBetween(history, revert.rv)
+        ? inconclusive(`pool ${key} was not watched after the revert`)
+        : outcome;
+    }),
+});

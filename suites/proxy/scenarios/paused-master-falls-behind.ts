@@ -1,0 +1,18 @@
+import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { degradedTracksPause } from '../requirements/degraded-tracks-pause.js';
+
+export const pausedMasterFallsBehind = scenario('the paused master pool falls behind and catches up', {
+  judges: [degradedTracksPause],
+  async run({ proxy, pauseAll, settle }) {
+    await proxy.prepareCluster();
+    await pauseAll();
+    await proxy.set({ httpsProxy: proxyUrl('proxy-1') });
+    await proxy.untilPoolsFollow();
+    await proxy.untilHealthIsReported();
+    await settle();
+    await proxy.remove();
+    await proxy.untilPoolsFollow();
+    await proxy.untilHealthIsReported();
+  },
+});

@@ -1,0 +1,18 @@
+import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { reconfigures } from '../requirements/reconfigures.js';
+
+export const proxyReplacedWhilePaused = scenario('proxy 2 replaces proxy 1 on paused pools', {
+  judges: [reconfigures],
+  async run({ proxy, pauseAll, settle }) {
+    await proxy.prepareCluster();
+    await pauseAll();
+    // The two differ in their passwords alone.
+    await proxy.set({ httpsProxy: proxyUrl('proxy', { password: true }) });
+    await proxy.untilDaemonsHaveIt();
+    await proxy.untilPoolsFollow();
+    await settle();
+    await proxy.set({ httpsProxy: proxyUrl('proxy', { password: true }) });
+    if (await proxy.untilDaemonsHaveIt()) await proxy.untilPoolsFollow();
+  },
+});

@@ -1,0 +1,17 @@
+import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { revertRestores } from '../requirements/revert-restores.js';
+
+export const setAndRevert = scenario('a proxy is set and reverted on paused pools', {
+  judges: [revertRestores],
+  async run({ proxy, pauseAll, settle, untilUpdated }) {
+    await proxy.prepareCluster();
+    await pauseAll();
+    await proxy.set({ httpsProxy: proxyUrl('proxy-1') });
+    await proxy.untilPoolsFollow();
+    await settle();
+    await proxy.remove();
+    await untilUpdated();
+    await settle();
+  },
+});

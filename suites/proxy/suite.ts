@@ -1,0 +1,47 @@
+import type { Suite } from '../../helpers/scenario/scenario.js';
+import { appliesOnce } from './requirements/applies-once.js';
+import { degradedTracksPause } from './requirements/degraded-tracks-pause.js';
+import { instantUnpause } from './requirements/instant-unpause.js';
+import { leavesNoTaints } from './requirements/leaves-no-taints.js';
+import { pausedHolds } from './requirements/paused-holds.js';
+import { reachesDaemons } from './requirements/reaches-daemons.js';
+import { reconfigures } from './requirements/reconfigures.js';
+import { removalLeavesNothing } from './requirements/removal-leaves-nothing.js';
+import { revertNoMaintenance } from './requirements/revert-no-maintenance.js';
+import { revertRestores } from './requirements/revert-restores.js';
+import { eachProxyField } from './scenarios/each-proxy-field.js';
+import { pauseSetRevertUnpause } from './scenarios/pause-set-revert-unpause.js';
+import { pausedMasterFallsBehind } from './scenarios/paused-master-falls-behind.js';
+import { proxyRemoved } from './scenarios/proxy-removed.js';
+import { proxyReplacedWhilePaused } from './scenarios/proxy-replaced-while-paused.js';
+import { revertMidRollout } from './scenarios/revert-mid-rollout.js';
+import { setAndRevert } from './scenarios/set-and-revert.js';
+import { twoChangesWhilePaused } from './scenarios/two-changes-while-paused.js';
+import { unpauseRightAfterRevert } from './scenarios/unpause-right-after-revert.js';
+
+export const proxy: Suite = {
+  name: 'proxy',
+  requirements: [
+    pausedHolds,
+    revertRestores,
+    appliesOnce,
+    revertNoMaintenance,
+    reachesDaemons,
+    reconfigures,
+    removalLeavesNothing,
+    degradedTracksPause,
+    leavesNoTaints,
+    instantUnpause,
+  ],
+  scenarios: [
+    twoChangesWhilePaused,
+    setAndRevert,
+    pauseSetRevertUnpause,
+    eachProxyField,
+    proxyReplacedWhilePaused,
+    proxyRemoved,
+    pausedMasterFallsBehind,
+    revertMidRollout,
+    unpauseRightAfterRevert,
+  ],
+};

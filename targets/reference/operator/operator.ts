@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from 'node:util';
+import { clusterOperators, controllerConfigs, daemonSets, pools, proxies } from '../../../helpers/kube/kinds.js';
+import {
+  controllerConfigName,
+  daemonName,
+  daemonSetKey,
+  operatorName,
+  operatorNamespace,
+  proxyName,
+} from '../../../helpers/kube/names.js';
+import type { ProxySettings } from '../../../helpers/kube/objects.js';
+import type { Api } from '../api.js';
+import { withConditions } from '../conditions.js';
+import { has } from '../defects.js';
+import { log, workQueue } from '../loop.js';
+import { proxyVariables } from '../proxy-variables.js';
+
+async function syncControllerConfig(api: Api, proxy: ProxySettings): Promise<void> {
+  await api.update(controllerConfigs, controllerConfigName, ({ spec }) => {
+    if (proxyVariables(proxy).length > 0) spec.proxy = proxy;
+    else if (spec.proxy) spec.proxy = null;
+  });
+}
+
+async function syncDaemonSet(api: Api, proxy: ProxySettings): Promise<void> {
+  const existing = await api.find(daemonSets, daemonSetKey);
+  const present = existing?.spec.template.spec.containers[0]?.env ?? [];
+  const wanted = proxyVariables(has('omit-no-proxy') ? { ...proxy, noProxy: undefined } : proxy);
+  const kept = has('never-remove-variables')
+    ? present.filter(({ name }) => !wanted.some((variable) => variable.name === name))
+    : [];
+  const env = [
+    ...kept,
+    ...wanted.map(
+      (variable) => (has('never-update-variables') && present.find(({ name }) => name === variable.name)) || variable,
+    ),
+  ];
+  if (existing && isDeepStrictEqual(env, present)) return;
+  const labels = { 'k8s-app': daemonName };
+  const containers = [{ name: daemonName, image: 'registry.invalid/daemon', env }];
+  const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } };
+  await (existing
+    ? api.write(daemonSets, existing, { spec })
+    : api.create(daemonSets, { metadata: { name: daemonName, namespace: operatorNamespace }, spec }));
+  log(`the daemons now have ${env.map(({ name, value }) => `${name}=${value}`).join(' ') || 'no proxy'}`);
+}
+
+async function reportHealth(api: Api, stuck: boolean): Promise<void> {
+  const operator =
+    (await api.find(clusterOperators, operatorName)) ??
+    (await api.create(clusterOperators, { metadata: { name: operatorName }, spec: {} }));
+  const Degraded = stuck && !has('ignore-paused-master');
+  const conditions = withConditions(operator.status?.conditions, {
+    Available: !(Degraded && has('unavailable-when-degraded')),
+    Degraded,
+  });
+  if (!isDeepStrictEqual(conditions, operator.status?.conditions))
+    await api.write(clusterOperators, operator, { status: { conditions } }, 'status');
+}
+
+async function sync(api: Api): Promise<void> {
+  const [proxy, master] = await Promise.all([api.find(proxies, proxyName), api.find(pools, 'master')]);
+  const behind = master?.spec.configuration?.name !== master?.status?.configuration?.name;
+  if (!(behind && has('wait-for-paused-master'))) {
+    await syncControllerConfig(api, proxy?.status ?? {});
+    await syncDaemonSet(api, proxy?.status ?? {});
+  }
+  await reportHealth(api, behind && master?.spec.paused === true);
+}
+
+export async function runOperator(api: Api): Promise<void> {
+  const wake = workQueue(() => sync(api));
+  const changed = (): void => wake('cluster');
+  await Promise.all([
+    api.follow(proxies, changed),
+    api.follow(pools, changed),
+    api.follow(controllerConfigs, changed),
+    api.follow(daemonSets, changed),
+    api.follow(clusterOperators, changed),
+  ]);
+  changed();
+}
