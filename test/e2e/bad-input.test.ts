@@ -21,6 +21,11 @@ const mistakes = [
     'nlc: Unknown requirement or suite drain/recovrs. Did you mean drain/recovers? nlc list shows them all.',
   ],
   [
+    'an id without its suite',
+    'run --only recovers',
+    'nlc: Unknown requirement or suite recovers. Did you mean drain/recovers? nlc list shows them all.',
+  ],
+  [
     'an unknown defect',
     'run --defect cordon-one',
     'nlc: Unknown defect cordon-one. Did you mean cordon-once? nlc list --defects shows them all.',
