@@ -1,6 +1,6 @@
 import { makeBadge } from 'badge-maker';
 import type { Report } from './report.js';
-import { plain } from './terminal/text.js';
+import { xmlSafe } from './xml-safe.js';
 
 function standing({ profiles }: Report): { message: string; color: string } {
   const conformant = profiles.filter(({ result }) => result === 'conformant').length;
@@ -11,5 +11,5 @@ function standing({ profiles }: Report): { message: string; color: string } {
 }
 
 export function badgeSvg(report: Report): string {
-  return `${makeBadge({ label: `node lifecycle ${plain(report.suiteVersion)}`, ...standing(report) })}\n`;
+  return `${makeBadge({ label: `node lifecycle ${xmlSafe(report.suiteVersion)}`, ...standing(report) })}\n`;
 }

@@ -1,12 +1,9 @@
-import { create } from 'xmlbuilder2';
+import XmlBuilder from 'fast-xml-builder';
 import type { RequirementResult } from '../helpers/verdicts/judge.js';
 import type { Report } from './report.js';
 import { colourlessStory } from './terminal/failure.js';
-import { plainLines } from './terminal/text.js';
 import { explained, having, isScenarioOf, titleOf, unique } from './wording.js';
-
-// xmlbuilder2 lets anything that looks like an entity through.
-const text = (value: string): string => plainLines(value).replaceAll('&', '&amp;');
+import { xmlSafe as text } from './xml-safe.js';
 
 /** Requirements share scenarios, so a scenario counts once however many of them read it. */
 function secondsFor({ scenarios }: Report, results: RequirementResult[]): string {
@@ -54,6 +51,13 @@ export function junitXml(report: Report): string {
     return { '@name': name, ...totals(report, results), testcase };
   });
   const testsuites = { '@name': text(titleOf(report)), ...totals(report, requirements), testsuite };
-  const document = create({ encoding: 'UTF-8', invalidCharReplacement: '\uFFFD' }, { testsuites });
-  return `${document.end({ prettyPrint: true })}\n`;
+  const builder = new XmlBuilder({
+    ignoreAttributes: false,
+    attributeNamePrefix: '@',
+    textNodeName: '#',
+    format: true,
+    suppressEmptyNode: true,
+    suppressBooleanAttributes: false,
+  });
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({ testsuites })}`;
 }

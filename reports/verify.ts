@@ -7,9 +7,11 @@ import { z } from 'zod';
 import { SetupError } from '../helpers/errors/setup-error.js';
 import { parseStored, readStored } from '../helpers/history/reader.js';
 import { type SavedRun, sha256 } from '../helpers/history/saved-run.js';
+import type { Requirement } from '../helpers/verdicts/requirement.js';
 import { certificateOf, certificateVersion } from './certificate.js';
 import { reportFiles, runPath } from './layout.js';
-import { evidenceDigests, type Report } from './report.js';
+import { buildReport, evidenceDigests, type Report } from './report.js';
+import { profileName } from './wording.js';
 
 const digests = z.record(z.string(), z.string());
 
@@ -112,13 +114,46 @@ function certificateMismatches(folder: string, report: Report): string[] {
 export const hasReports = (folder: string): boolean =>
   Object.values(reportFiles).some((file) => existsSync(join(folder, file)));
 
-/** `report` is the judgement of `runs`, made just now. */
-export function verify(folder: string, report: Report, runs: readonly SavedRun[]): Verification {
+/** Saved reports cannot speak of requirements that came after them. */
+function catalogueThen(
+  catalogue: readonly Requirement[],
+  claimedIds: string[],
+  runs: readonly SavedRun[],
+): Requirement[] {
+  const ids = new Set([...claimedIds, ...runs.flatMap(({ plan }) => Object.keys(plan.requirements))]);
+  return [...ids].flatMap((id) => catalogue.find((requirement) => requirement.id === id) ?? []);
+}
+
+function outgrownProfiles(then: Report, now: Report): string[] {
+  const conformant = ({ profiles }: Report): string[] =>
+    profiles.filter(({ result }) => result === 'conformant').map(profileName);
+  return conformant(then)
+    .filter((name) => !conformant(now).includes(name))
+    .map((name) => `${name} is called conformant, but the run lacks core requirements of this version of nlc`);
+}
+
+/** `now` is the judgement of `runs` by the whole catalogue. */
+export function verify(
+  folder: string,
+  catalogue: readonly Requirement[],
+  runs: readonly SavedRun[],
+  now: Report,
+): Verification {
   const { digests: listed, reports = {}, ...claimed } = readClaims(folder);
+  const then = catalogueThen(
+    catalogue,
+    claimed.requirements.map(({ id }) => id),
+    runs,
+  );
+  const report = isDeepStrictEqual(then, catalogue) ? now : buildReport(then, runs);
   const { digests: found, ...actual } = claimsSchema.parse(asStored(report));
   const files = [...fileChanges(listed, found), ...reportChanges(folder, reports)];
   const cutOff = runs.flatMap((run, index) => run.cutOff.map((file) => runPath(index, runs.length) + file));
-  const differences = [...files.map(([, change]) => change), ...mismatches(reportFiles.json, claimed, actual)];
+  const differences = [
+    ...files.map(([, change]) => change),
+    ...mismatches(reportFiles.json, claimed, actual),
+    ...outgrownProfiles(report, now),
+  ];
   return {
     // Once something differs, the certificate would only say it again.
     differences: differences.length > 0 ? differences : certificateMismatches(folder, report),

@@ -12,10 +12,7 @@ import { readRuns, warn } from '../saved-run.js';
 export function check(folder: string): number {
   const runs = readRuns(folder);
   const report = buildReport(requirements, runs);
-  // The saved reports cannot be expected to speak of requirements that came after them.
-  const known = requirements.filter(({ id }) => runs.some(({ plan }) => id in plan.requirements));
-  const asOfThen = known.length < requirements.length ? buildReport(known, runs) : report;
-  const verification = hasReports(folder) ? verify(folder, asOfThen, runs) : undefined;
+  const verification = hasReports(folder) ? verify(folder, requirements, runs, report) : undefined;
 
   for (const story of failureStories(report)) console.log(`${story}\n`);
   console.log(summary(report));

@@ -32,7 +32,7 @@ export class Lanes {
   /** Takes the events in order. */
   add(event: HistoryEvent): Lane {
     const lane = this.laneOf(event);
-    if (event.type === 'object' && event.kind === lane.kind) {
+    if (event.type === 'object' && event.kind === lane.kind && event.key === lane.name) {
       const { seq, kind, facts } = event;
       const cordoned = facts && 'unschedulable' in facts && facts.unschedulable;
       advance(lane.states, seq, facts ? stateOf(kind, facts) : undefined);
@@ -42,7 +42,7 @@ export class Lanes {
       const tone = event.phase === 'armed' ? 'neutral' : 'fault';
       advance(lane.states, event.seq, event.phase === 'ended' ? undefined : { label, tone });
     } else if (event.type === 'process' && lane.kind === 'role') {
-      advance(lane.states, event.seq, event.what === 'started' ? { label: 'running', tone: 'neutral' } : undefined);
+      advance(lane.states, event.seq, event.what === 'started' ? { label: '', tone: 'neutral' } : undefined);
     }
     return lane;
   }
@@ -68,8 +68,9 @@ export class Lanes {
     return this.lane('scenario', 'scenario');
   }
 
-  /** A storm has too many pods for a lane each, and a drain is read from its node. */
+  /** Pods and configs are too many for a lane each. A drain is read from its node. */
   private objectLane(kind: string, key: string): Lane {
+    if (kind === 'MachineConfig') return this.lane(kind, '');
     const node = kind === 'Pod' ? this.nodeOfPod.get(key) : undefined;
     return node ? this.lane('Node', node) : this.lane(kind, key);
   }

@@ -12,26 +12,35 @@ function nodeState(node: NodeFacts): State {
     return { label: `${desiredDrain.split('-')[0]} requested`, tone: 'draining' };
   if (state !== undefined && state !== 'Done') return { label: state, tone: 'working' };
   if (desiredConfig !== currentConfig) return { label: 'targeted', tone: 'pending' };
-  return { label: state ?? 'Ready', tone: 'settled' };
+  return state ? { label: state, tone: 'settled' } : { label: 'Ready', tone: 'neutral' };
 }
 
 const tones: [RegExp, Tone][] = [
   [/Degraded|Failed/, 'bad'],
-  [/deleting|terminating/i, 'down'],
+  [/deleting/i, 'down'],
   [/paused/, 'pending'],
   [/Updating|Progressing|Provision/, 'working'],
   [/Updated|Available|Running/, 'settled'],
 ];
 
-/** Any other kind: its phase, its conditions that are True, and the flags that hold it back. */
-function generalState(facts: object): State {
-  const words = Object.entries(facts).flatMap(([name, value]: [string, unknown]) => {
-    if (name === 'phase' && typeof value === 'string') return [value];
-    return value === 'True' || (value === true && /^(paused|deleting|terminating)$/.test(name)) ? [name] : [];
-  });
-  const label = words.join(', ');
-  return { label, tone: tones.find(([pattern]) => pattern.test(label))?.[1] ?? 'neutral' };
+/** Its phase, its conditions that are True, and whether it is paused or on its way out. */
+function standingOf(facts: Record<string, unknown>): string {
+  if (facts.deleting === true || facts.terminating === true) return 'deleting';
+  const conditions = Object.keys(facts).filter((name) => facts[name] === 'True');
+  return [facts.paused === true && 'paused', facts.phase, ...conditions].filter(Boolean).join(', ');
 }
 
-export const stateOf = (kind: string, facts: object): State =>
-  kind === 'Node' ? nodeState(facts as NodeFacts) : generalState(facts);
+const listed = (facts: object): string =>
+  Object.entries(facts)
+    .filter(([name]) => !/generation$/i.test(name))
+    .map(([name, value]) => `${name} ${JSON.stringify(value)}`)
+    .join(', ');
+
+export function stateOf(kind: string, facts: object): State {
+  if (kind === 'Node') return nodeState(facts as NodeFacts);
+  const label = standingOf({ ...facts });
+  if (label || kind === 'MachineConfigPool' || kind === 'Machine')
+    return { label, tone: tones.find(([pattern]) => pattern.test(label))?.[1] ?? 'neutral' };
+  // An object with no status, such as a MachineSet or a Secret, is told by its facts.
+  return { label: listed(facts), tone: 'neutral' };
+}

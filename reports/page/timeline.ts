@@ -44,6 +44,7 @@ function fieldsOf(history: History, event: HistoryEvent): Field[] {
 }
 
 function isQuiet(event: HistoryEvent): boolean {
+  if (event.type === 'host') return event.effect === 'read';
   if (event.type !== 'request') return event.type === 'sync';
   const refused = (event.status ?? 0) >= 400 && isWrite(event.verb) && !event.harness;
   return !event.fault && !refused;

@@ -21,6 +21,9 @@ interface ChartProps {
 
 export const laneTitle = ({ kind, name }: Lane): string => `${kindNames[kind] ?? kind} ${name}`.trim();
 
+/** Without the namespace, which would push the name out of sight. */
+const shortTitle = (lane: Lane): string => laneTitle({ ...lane, name: lane.name.replace(/^[\w.-]+\//, '') });
+
 function Bar({ span, axis, kind }: { span: Span; axis: Axis; kind: string }): JSX.Element | null {
   const [left, right] = [axis.at(span.from), span.to === undefined ? 100 : axis.at(span.to)];
   if (right <= left) return null;
@@ -48,7 +51,7 @@ export function Chart({ lanes, marks, failure, alsoLanes, selected, zoom = 1, on
       return (
         <div key={position} class={`lane of-${lane.kind} ${own.some(({ seq }) => numbers.has(seq)) ? 'involved' : ''}`}>
           <div class="name" title={laneTitle(lane)}>
-            {laneTitle(lane)}
+            {shortTitle(lane)}
           </div>
           <div class="track">
             {lane.states.map((span) => (

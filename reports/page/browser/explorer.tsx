@@ -94,7 +94,8 @@ export function Explorer({ timeline, address }: { timeline: Timeline; address: A
         <button onClick={() => setZoom(Math.min(mostZoom, zoom * 2))}>Zoom in</button>
         <button onClick={() => setZoom(Math.max(1, zoom / 2))}>Zoom out</button>
         <label>
-          <input type="checkbox" onChange={({ currentTarget }) => setEverything(currentTarget.checked)} /> All requests
+          <input type="checkbox" onChange={({ currentTarget }) => setEverything(currentTarget.checked)} /> Reads and all
+          requests
         </label>
         {logs.map(({ name }) => (
           <button onClick={() => setLogName(name)}>{name}</button>
