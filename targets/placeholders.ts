@@ -7,7 +7,7 @@ const placeholder = /\$(\$?)\{([^}]*)\}/g;
 export const hostVariables = ['nodeName', 'hostRoot', 'kubeletHealthz'];
 
 /** Known only when a process starts. `port` also comes as `port.NAME`, for more than one. */
-export const launchVariables = ['kubeconfig', 'folder', 'port', ...hostVariables];
+export const launchVariables = ['kubeconfig', 'folder', 'port', 'sshPort', ...hostVariables];
 
 export const isLaunchVariable = (name: string): boolean => launchVariables.includes(name) || name.startsWith('port.');
 

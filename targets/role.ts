@@ -40,20 +40,24 @@ function resolveSandbox(layers: Layers, variables: Variables, role: Role, entry:
   return { mounts: resolved, capabilities };
 }
 
-function assertFitsRole(
-  layers: Layers,
-  role: Role,
-  { host, command, env, files = {} }: RoleEntry,
-  hasRoot: boolean,
-): void {
+const ownedBy = [
+  { owner: 'daemon', field: 'host', variables: hostVariables },
+  { owner: 'windows', field: 'windowsHost', variables: ['sshPort'] },
+] as const;
+
+function assertFitsRole(layers: Layers, role: Role, entry: RoleEntry, hasRoot: boolean): void {
   const path = ['roles', role];
+  const { command, env, files = {} } = entry;
   const misplaced = Object.keys(files).find((file) => (isAbsolute(file) ? !hasRoot : normalize(file).startsWith('..')));
   if (misplaced) throw layers.error([...path, 'files', misplaced], 'must be a relative path inside ${folder}.');
-  if (role === 'daemon') return;
-  if (host) throw layers.error([...path, 'host'], 'only a daemon has a host. Move this to roles.daemon.');
-  const [field, name] =
-    placeholdersUnder({ command, env, files }, path).find(([, used]) => hostVariables.includes(used)) ?? [];
-  if (field) throw layers.error(field, `\${${name}} is known only to a daemon.`);
+  for (const { owner, field, variables } of ownedBy.filter((own) => own.owner !== role)) {
+    if (entry[field]) throw layers.error([...path, field], `belongs to another role. Move it to roles.${owner}.`);
+    const [user, name] =
+      placeholdersUnder({ command, env, files }, path).find(([, used]) =>
+        variables.some((variable) => variable === used),
+      ) ?? [];
+    if (user) throw layers.error(user, `\${${name}} is known only to the ${owner} role.`);
+  }
 }
 
 /** Undefined when the variable that names the role's program is not set. */
@@ -73,8 +77,9 @@ export function resolveRole(
   const [rootFiles, folderFiles] = [true, false].map((absolute) =>
     Object.fromEntries(files.filter(([file]) => isAbsolute(file) === absolute)),
   );
+  const { version = 'nlc', commands: answers = [] } = entry.windowsHost ?? {};
   variables.require({ env: entry.env, files: folderFiles }, path, true);
-  variables.require({ objects: entry.objects, files: rootFiles }, path);
+  variables.require({ objects: entry.objects, files: rootFiles, windowsHost: { version } }, path);
   variables.require(layers.content.objects, ['objects']);
   const { settle, progress } = { ...defaultTiming, ...layers.content.timing, ...entry.timing };
   const { kinds = ['rhcos', 'rhel'], commands = [], ownState = [] } = entry.host ?? {};
@@ -85,6 +90,7 @@ export function resolveRole(
     rootFiles: fillDeep(rootFiles ?? {}, variables.values),
     sandbox,
     host: { kinds, commands, ownState },
+    windows: { version: fill(String(version), variables.values), commands: answers },
     timing: { settleMs: durationMs(settle), progressMs: durationMs(progress) },
     setsProgress: entry.timing?.progress !== undefined,
     objects: fillDeep([...(layers.content.objects ?? []), ...(entry.objects ?? [])], variables.values),

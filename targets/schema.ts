@@ -105,7 +105,29 @@ const host = z.strictObject({
     .describe('Further executors and their answers. The first that matches wins, also over a built-in one.'),
 });
 
+const windowsHost = z.strictObject({
+  version: word.optional().describe('The version annotation of a node that this operator has configured.'),
+  commands: z
+    .array(
+      z.strictObject({
+        match: pattern,
+        stdout: z.string().optional(),
+        exitCode: z.int().min(0).optional(),
+        registersNode: z.boolean().optional(),
+        labels: z.record(z.string(), z.string()).optional(),
+        annotations: z.record(z.string(), z.string()).optional(),
+        copies: z
+          .strictObject({ from: z.string(), to: z.string() })
+          .optional()
+          .describe("From then on, one of the Node's annotations is copied to another."),
+      }),
+    )
+    .optional()
+    .describe("Answers to SSH commands, and what they do to the host's Node. The first that matches wins."),
+});
+
 const role = z.strictObject({
+  windowsHost: windowsHost.optional().describe('For the windows role.'),
   sandbox: sandbox
     .optional()
     .describe('On by default for a daemon, which may turn it off only if it honours ${hostRoot}.'),

@@ -56,6 +56,7 @@ export class FaultProxy {
     private readonly certificate: Certificate,
     private readonly log: RequestLog,
     private readonly secrets: Secrets,
+    private readonly onFirstRequest: () => void = () => undefined,
   ) {
     this.server = createSecureServer({ ...certificate, allowHTTP1: true, noDelay: true }, (request, response) => {
       this.handle(request, response).catch(() => reset(response));
@@ -85,6 +86,7 @@ export class FaultProxy {
   private async handle(incoming: Http2ServerRequest, response: Http2ServerResponse): Promise<void> {
     const caller = this.callers.get(incoming.headers.authorization ?? '');
     if (!caller) return refuse(response, 401, 'Unauthorized', 'Unauthorized');
+    if (!this.heardFrom.has(caller.role)) this.onFirstRequest();
     this.heardFrom.add(caller.role);
     const hangUp = new AbortController();
     response.on('close', () => response.writableEnded || hangUp.abort());

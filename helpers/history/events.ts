@@ -98,7 +98,7 @@ const hostEvent = z.object({
   ...stamp,
   type: z.literal('host'),
   node: z.string(),
-  what: z.enum(['boot', 'command', 'files', 'login', 'health', 'signal', 'shutdown', 'inspection']),
+  what: z.enum(['boot', 'command', 'files', 'login', 'ssh', 'health', 'signal', 'shutdown', 'inspection']),
   detail: z.string(),
   effect: z.enum(['read', 'change', 'reboot', 'unknown']).optional(),
   /** Reads go without, since placing an event costs a request. */
@@ -107,6 +107,8 @@ const hostEvent = z.object({
   since: rv.optional(),
   /** At the first boot only. */
   os: text,
+  /** The key of an SSH login that was let in. */
+  keyHash: text,
   found: z
     .object({ image: z.string(), kernelArguments: z.array(z.string()), files: z.record(z.string(), z.string()) })
     .optional(),

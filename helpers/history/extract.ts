@@ -1,9 +1,17 @@
 import { filesOf } from '../kube/ignition.js';
 import * as kinds from '../kube/kinds.js';
-import { daemonName, mirrorPodAnnotation, readAnnotations } from '../kube/names.js';
+import {
+  daemonName,
+  mirrorPodAnnotation,
+  readAnnotations,
+  windowsAnnotation,
+  windowsMachineLabel,
+} from '../kube/names.js';
 import type * as api from '../kube/objects.js';
+import { selects } from '../kube/selectors.js';
 import type { Facts, KindName } from './facts.js';
 import { proxyFacts } from './proxy-facts.js';
+import { secretFacts } from './secret-facts.js';
 import type { Secrets } from './secrets.js';
 
 export interface RecordedKind<K extends KindName = KindName> {
@@ -44,6 +52,8 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
     unschedulable: node.spec?.unschedulable === true,
     taints: (node.spec?.taints ?? []).map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`),
     ...readAnnotations(node.metadata.annotations),
+    windowsVersion: node.metadata.annotations?.[windowsAnnotation.version],
+    keyHash: node.metadata.annotations?.[windowsAnnotation.keyHash],
   })),
   Pod: recorded(kinds.pods, (pod) => ({
     node: pod.spec.nodeName,
@@ -94,7 +104,9 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
     phase: status?.phase,
     node: status?.nodeRef?.name,
     deleting: metadata.deletionTimestamp !== undefined,
+    windows: selects({ matchLabels: windowsMachineLabel }, metadata.labels),
   })),
+  Secret: recorded(kinds.secrets, secretFacts),
   MachineSet: recorded(kinds.machineSets, ({ spec }) => ({ replicas: spec.replicas ?? 1 })),
 };
 

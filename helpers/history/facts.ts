@@ -27,6 +27,8 @@ export const factSchemas = {
     reason: text,
     desiredDrain: text,
     lastAppliedDrain: text,
+    windowsVersion: text,
+    keyHash: text,
   }),
   Pod: z.object({
     node: text,
@@ -74,6 +76,12 @@ export const factSchemas = {
     phase: text,
     node: text,
     deleting: z.boolean(),
+    windows: z.boolean(),
+  }),
+  Secret: z.object({
+    digest: z.string(),
+    /** Of the private key's public half, or of the public keys in the user data. */
+    keyHashes: z.array(z.string()),
   }),
   MachineSet: z.object({ replicas: z.number() }),
 };

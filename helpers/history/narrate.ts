@@ -62,9 +62,9 @@ export function narrate(history: History, event: HistoryEvent): Narration {
     case 'process':
       return { actor: event.role, text: [event.node, `${event.what} (${event.detail})`].filter(Boolean).join('  ') };
     case 'host': {
-      const byDaemon = event.what === 'command' || event.what === 'files';
+      const byTarget = event.what === 'command' || event.what === 'files';
       return {
-        actor: byDaemon ? 'daemon' : 'host',
+        actor: !byTarget ? 'host' : history.header.roles.windows ? 'windows' : 'daemon',
         text: `${event.node}  ${event.what === 'files' ? 'changed ' : ''}${event.detail}`,
       };
     }

@@ -152,6 +152,8 @@ export async function sandboxProblem(scratch: Scratch): Promise<string | undefin
   const { code } = await probe.exited;
   removeTree(cwd);
   if (code === 0) return undefined;
+  if (probe.lastLines.includes('find source path'))
+    return `The sandbox's user cannot reach ${scratch.path}. Set TMPDIR to a folder that all users may enter, such as /tmp.`;
   return [
     `bubblewrap cannot make a sandbox here:\n${probe.lastLines}`,
     'User namespaces are probably blocked. On Ubuntu 24.04 and later, run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',

@@ -1,6 +1,6 @@
 import { hasStatus, type KubeClient } from './client.js';
 import { groupPath, type Kind } from './kinds.js';
-import { type AnyObject, keyOf } from './objects.js';
+import { type AnyObject, keyOf, type KubeObject } from './objects.js';
 
 interface Discovery {
   resources: { name: string; kind: string; namespaced: boolean }[];
@@ -17,11 +17,18 @@ export async function discoverKind(client: KubeClient, apiVersion: string, kind:
 }
 
 /** Creates the object, or merges it into the one that exists. Its status is written too. */
-export async function applyObject(client: KubeClient, object: AnyObject, known?: Kind<AnyObject>): Promise<void> {
-  const kind = known ?? (await discoverKind(client, object.apiVersion ?? '', object.kind ?? ''));
+export async function applyObject<T extends KubeObject>(
+  client: KubeClient,
+  object: T & { status?: unknown },
+  known?: Kind<T>,
+): Promise<void> {
+  const kind: Kind = known ?? (await discoverKind(client, object.apiVersion ?? '', object.kind ?? ''));
   await client.create(kind, object).catch((error: unknown) => {
-    if (!hasStatus(error, 409)) throw error;
-    return client.patch(kind, keyOf(object), object);
+    // A part of an object is refused as invalid before it is found to exist.
+    if (!hasStatus(error, 409, 422)) throw error;
+    return client.patch(kind, keyOf(object), object).catch((second: unknown) => {
+      throw hasStatus(second, 404) ? error : second;
+    });
   });
   if (object.status) await client.patch(kind, keyOf(object), { status: object.status }, 'status');
 }

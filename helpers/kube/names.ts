@@ -46,3 +46,12 @@ export const proxyName = 'cluster';
 export const operatorName = 'machine-config';
 export const daemonName = 'machine-config-daemon';
 export const daemonSetKey = `${operatorNamespace}/${daemonName}`;
+
+export const windowsNamespace = 'openshift-windows-machine-config-operator';
+export const privateKeySecret = `${windowsNamespace}/cloud-private-key`;
+export const userDataSecret = `${machineNamespace}/windows-user-data`;
+export const windowsMachineLabel = { 'machine.openshift.io/os-id': 'Windows' };
+export const windowsAnnotation = {
+  version: 'windowsmachineconfig.openshift.io/version',
+  keyHash: 'windowsmachineconfig.openshift.io/pub-key-hash',
+} as const;

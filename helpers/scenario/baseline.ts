@@ -9,6 +9,7 @@ import {
   nodeRoleLabel,
   operatorNamespace,
   proxyName,
+  windowsNamespace,
 } from '../kube/names.js';
 import type { AnyObject, KubeObject, MachineConfig, Pool } from '../kube/objects.js';
 
@@ -88,10 +89,9 @@ export function fileSpec(path: string, text: string): MachineConfig['spec'] {
 }
 
 export async function createBaseline(client: KubeClient, additions: AnyObject[]): Promise<void> {
-  const apply = (kind: Kind, object: KubeObject): Promise<void> =>
-    applyObject(client, object as AnyObject, kind as Kind<AnyObject>);
+  const apply = (kind: Kind, object: KubeObject): Promise<void> => applyObject(client, object, kind);
   await Promise.all([
-    ...[workloadNamespace, operatorNamespace, machineNamespace].map((name) =>
+    ...[workloadNamespace, operatorNamespace, machineNamespace, windowsNamespace].map((name) =>
       apply(namespaces, { metadata: { name } }),
     ),
     apply(controllerConfigs, controllerConfig),

@@ -40,9 +40,7 @@ export class Fleet {
         this.byName.delete(name);
       },
     };
-    const name = `set-${String.fromCharCode(97 + this.parties.clouds.size)}`;
-    this.parties.clouds.set(name, cloud);
-    return new TestMachineSet(this.parties, name).create();
+    return TestMachineSet.create(this.parties, 'set', cloud);
   }
 
   /** A host with no Machine. */

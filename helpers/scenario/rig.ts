@@ -69,7 +69,7 @@ export class Rig {
     this.requests = new RequestLog(this.history);
     this.client = new KubeClient(connection);
     this.recorder = new Recorder(this.client, this.history, this.secrets);
-    this.proxy = new FaultProxy(connection, stage.certificate, this.requests, this.secrets);
+    this.proxy = new FaultProxy(connection, stage.certificate, this.requests, this.secrets, () => this.waits.wake());
     const { history, stopped } = this;
     this.waits = new Waits({
       history,

@@ -91,6 +91,15 @@ export class RoleProcess {
     await this.clearLocks();
   }
 
+  /** SIGKILL and a new start. It resolves once the new process has made a request, if it makes one in time. */
+  async restart(): Promise<void> {
+    const { proxy, waits } = this.rig;
+    await this.kill();
+    proxy.heardFrom.delete(this.role);
+    await this.start();
+    await waits.allow(() => proxy.heardFrom.has(this.role), 'progress');
+  }
+
   /** SIGTERM, and SIGKILL after `timing.settle`. */
   async terminate(): Promise<void> {
     this.expectExit();

@@ -3,6 +3,7 @@ import type { Role, Timing } from '../history/events.js';
 import type { CannedAnswer } from '../hosts/commands/programs.js';
 import type { HostKind } from '../hosts/host-state.js';
 import type { SandboxOptions } from '../hosts/sandbox.js';
+import type { WindowsAnswer } from '../hosts/windows/shell.js';
 import type { AnyObject } from '../kube/objects.js';
 import type { Certificate } from '../system/certificate.js';
 import type { Launch } from '../system/process-group.js';
@@ -57,6 +58,8 @@ export interface Player {
   /** By absolute path, for its sandbox or its host. */
   rootFiles: Record<string, string>;
   host: HostNeeds;
+  /** `version` is what a node that this operator has configured carries. */
+  windows: { version: string; commands: WindowsAnswer[] };
   /** Values that must reach no log or report. */
   secrets: string[];
   prepare(context: LaunchContext): Promise<Launch>;

@@ -1,4 +1,4 @@
-import type { Phase } from '../actors/machine-api/machine-controller.js';
+import type { Cloud, Phase } from '../actors/machine-api/machine-controller.js';
 import type { Fault } from '../faults/fault.js';
 import type { Facts } from '../history/facts.js';
 import { machines, machineSets } from '../kube/kinds.js';
@@ -28,20 +28,21 @@ export class TestMachineSet {
     this.key = `${machineNamespace}/${name}`;
   }
 
-  /** With no replicas. Its Machines come from the cloud of the same name. */
-  async create(labels: Labels = {}): Promise<this> {
-    const { name } = this;
+  /** A set with no replicas, whose Machines come from `cloud`. */
+  static async create(parties: Parties, prefix: string, cloud: Cloud, labels: Labels = {}): Promise<TestMachineSet> {
+    const name = `${prefix}-${String.fromCharCode(97 + parties.clouds.size)}`;
+    parties.clouds.set(name, cloud);
     const matchLabels = { ...clusterLabel, 'machine.openshift.io/cluster-api-machineset': name };
     const spec: MachineSet['spec'] = {
       replicas: 0,
       selector: { matchLabels },
       template: machineTemplate(name, { ...matchLabels, ...labels }),
     };
-    await this.parties.admin.create(machineSets, {
+    await parties.admin.create(machineSets, {
       metadata: { name, namespace: machineNamespace, labels: clusterLabel },
       spec,
     });
-    return this;
+    return new TestMachineSet(parties, name);
   }
 
   get machines(): [string, Facts<'Machine'>][] {

@@ -1,6 +1,7 @@
 import type { Kubelet } from '../actors/kubelet.js';
 import { runWorkloadControllers } from '../actors/workload-controllers.js';
 import type { Role } from '../history/events.js';
+import { WindowsCloud } from '../hosts/windows/windows-cloud.js';
 import { pools } from '../kube/kinds.js';
 import { countsShortfall } from '../verdicts/counts.js';
 import { createBaseline, poolObject } from './baseline.js';
@@ -13,6 +14,7 @@ import type { Rig } from './rig.js';
 import { RoleProcess } from './role-process.js';
 import { TestPool } from './test-pool.js';
 import type { Waits } from './waits.js';
+import { WindowsFleet } from './windows-fleet.js';
 import type { Workloads } from './workloads.js';
 
 /** What a scenario is handed. Its members can be destructured. */
@@ -27,6 +29,7 @@ export interface World {
   unpauseAll: () => Promise<unknown>;
   proxy: ClusterProxy;
   fleet: Fleet;
+  readonly windows: WindowsFleet;
   workloads: Workloads;
   kubelets: Kubelet;
   faults: Faults;
@@ -53,6 +56,9 @@ export async function buildWorld(rig: Rig, judged: Role): Promise<World> {
   const processes = Object.entries(stage.cast)
     .filter(([role]) => role !== 'daemon')
     .map(([role, player]) => new RoleProcess(rig, role as Role, player));
+  const windowsCloud = stage.cast.windows && new WindowsCloud(rig, parties.kubelet, stage.cast.windows);
+  const windows = windowsCloud && new WindowsFleet(parties, windowsCloud);
+  await processes.find(({ role }) => role === 'windows')?.prepare(await windowsCloud?.surroundings());
   await Promise.all(processes.map((process) => process.start()));
   const [masters, workers] = [new TestPool(parties, 'master'), new TestPool(parties, 'worker')];
   return {
@@ -71,6 +77,10 @@ export async function buildWorld(rig: Rig, judged: Role): Promise<World> {
     workloads: parties.workloads,
     kubelets: parties.kubelet,
     faults: new Faults(rig),
+    get windows() {
+      if (!windows) throw new Error('Windows machines need a scenario that judges the windows role');
+      return windows;
+    },
     get target() {
       const target = processes.find(({ role }) => role === judged);
       if (!target) throw new Error(`no single process plays the ${judged}`);

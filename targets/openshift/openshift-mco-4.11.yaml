@@ -11,3 +11,11 @@ roles:
         kind: ControllerConfig
         metadata: { name: machine-config-controller }
         spec: { osImageURL: 'registry.invalid/os:1' }
+  operator:
+    objects:
+      # It waits until it sees this definition among its own.
+      - apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata:
+          name: controllerconfigs.machineconfiguration.openshift.io
+          labels: { openshift.io/operator-managed: '' }

@@ -44,7 +44,7 @@ roles:
       /run/ostree/: ''
       # The daemon keeps these equal to the ControllerConfig's certificates, and a real host boots with them.
       /etc/kubernetes/kubelet-ca.crt: "placeholder\n"
-      /etc/kubernetes/static-pod-resources/configmaps/cloud-config/ca-bundle.pem: ''
+      /etc/kubernetes/static-pod-resources/configmaps/cloud-config/ca-bundle.pem: "\n"
     host:
       commands:
         - { program: /run/machine-config-daemon-bin/nmstatectl, args: '^persist-nic-names ', effect: change }

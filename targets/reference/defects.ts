@@ -51,6 +51,18 @@ export const defects = {
   'unavailable-when-degraded': ['proxy/degraded-tracks-pause', 'stops being Available over a paused pool'],
   'untaint-only-when-updating': ['proxy/leaves-no-taints', 'removes its taint only from a node that is being updated'],
   'render-late': ['proxy/instant-unpause', "debounces rendering, and meanwhile trusts the pool's old target"],
+  'count-from-cache': ['windows/one-at-a-time', 'counts healthy Machines in a cache that lacks its own deletion'],
+  'count-provisioned': ['windows/waits-for-replacement', 'takes a Provisioned Machine for a healthy one'],
+  'give-up-rotation': ['windows/rotation-completes', 'abandons the rotation when a deletion times out'],
+  'no-ed25519': ['windows/user-data-follows-key', 'writes no user data for an Ed25519 key'],
+  'log-in-with-first-key': ['windows/logs-in-with-new-key', 'keeps logging in with the first key that it read'],
+  'pace-in-memory': ['windows/survives-restart', 'knows only from memory that a replacement is under way'],
+  'rotate-on-every-save': ['windows/deletes-only-for-cause', "compares the Secret's bytes, not its key"],
+  'rotate-on-unreadable-key': ['windows/deletes-only-for-cause', 'takes an unreadable key for a new one'],
+  'rotate-linux-machines': ['windows/deletes-only-for-cause', 'forgets to select Windows Machines'],
+  'delete-before-user-data': ['windows/user-data-first', 'does not wait for its write of the user data'],
+  'ignore-readiness': ['windows/keeps-a-ready-node', 'deletes in the order of names, Ready or not'],
+  'crash-on-stray-machine': ['windows/tolerates-stray-machine', 'takes it that every Machine has an owner'],
 } as const satisfies Record<string, readonly [requirement: string, description: string]>;
 
 export type Defect = keyof typeof defects;

@@ -11,6 +11,8 @@ const { positionals, values } = parseArgs({
     node: text,
     root: text,
     'kubelet-healthz': text,
+    version: text,
+    'ssh-port': text,
   },
 });
 switchOn(values.defect);
@@ -39,6 +41,11 @@ switch (positionals[0]) {
   }
   case 'operator':
     await (await import('./operator/operator.js')).runOperator(connect());
+    break;
+  case 'windows':
+    await (
+      await import('./windows/operator.js')
+    ).runWindowsOperator(connect(), { version: values.version, sshPort: Number(values['ssh-port']) });
     break;
   default:
     throw new Error(`unknown role ${positionals[0]}`);

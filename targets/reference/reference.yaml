@@ -28,3 +28,7 @@ roles:
     sandbox: false
   operator:
     command: ['${node}', '${main}', operator, '--style=${style}', '--defect=${defect}']
+  windows:
+    command:
+      ['${node}', '${main}', windows, '--style=${style}', '--defect=${defect}', '--version=1', '--ssh-port=${sshPort}']
+    windowsHost: { version: 1 }

@@ -10,8 +10,7 @@ export const killedMidDrain = scenario('the controller is killed mid-drain', {
     const eviction = faults.hold(evictionOf('any pod'));
     await workers.changeConfig();
     await faults.untilHit(eviction);
-    await target.kill();
-    await target.start();
+    await target.restart();
     eviction.end();
     await workers.untilUpdated();
   },

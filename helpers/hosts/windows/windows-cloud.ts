@@ -1,0 +1,131 @@
+import { createServer, type Socket } from 'node:net';
+import type { Kubelet } from '../../actors/kubelet.js';
+import type { Cloud } from '../../actors/machine-api/machine-controller.js';
+import { reconciler } from '../../actors/reconciler.js';
+import { ignoreNotFound } from '../../kube/client.js';
+import { nodes, secrets } from '../../kube/kinds.js';
+import { osLabel, userDataSecret, windowsAnnotation } from '../../kube/names.js';
+import type { Address, Labels, Machine } from '../../kube/objects.js';
+import { keyHash, publicKeysIn, secretText, userDataField } from '../../kube/ssh-keys.js';
+import type { Rig } from '../../scenario/rig.js';
+import type { Surroundings } from '../../scenario/role-process.js';
+import type { Player } from '../../scenario/stage.js';
+import { listenOnLoopback } from '../../system/ports.js';
+import { HostRecord } from '../host-record.js';
+import { type Reply, WindowsShell } from './shell.js';
+import { SshHost } from './ssh-host.js';
+
+interface Instance {
+  address: string;
+  /** The public keys in the user data that it booted from. */
+  keys: string[];
+  ssh?: SshHost;
+  copies?: Reply['copies'];
+}
+
+const sshPort = 22;
+
+/** Windows instances. One arrives already configured, unless `bareInstances` is on: then it waits for SSH. */
+export class WindowsCloud implements Cloud {
+  bareInstances = false;
+  private readonly instances = new Map<string, Instance>();
+  private readonly copy: (name: string) => void;
+  private created = 0;
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly kubelet: Kubelet,
+    private readonly player: Player,
+  ) {
+    this.copy = reconciler(rig, (name) => this.copyAnnotation(name));
+    rig.recorder.on(nodes, ({ metadata }) => this.copy(metadata.name));
+    rig.onClose(() => this.instances.forEach(({ ssh }) => ssh?.stop()));
+  }
+
+  /** How the operator reaches the hosts: at port 22 in a sandbox, and otherwise at `${sshPort}`. */
+  async surroundings(): Promise<Surroundings> {
+    if (this.player.sandbox)
+      return { bridges: { [sshPort]: (socket) => this.route(socket) }, variables: { sshPort: String(sshPort) } };
+    const server = createServer((socket) => this.route(socket));
+    this.rig.onClose(() => server.close());
+    return { variables: { sshPort: String(await listenOnLoopback(server)) } };
+  }
+
+  async create(machine: Machine): Promise<Address[]> {
+    const { name } = machine.metadata;
+    const keys = publicKeysIn(secretText(await this.rig.client.find(secrets, userDataSecret), userDataField));
+    // Outside a sandbox only 127.0.0.1 is sure to exist, which is enough for one bare instance at a time.
+    const address = this.bareInstances && !this.player.sandbox ? '127.0.0.1' : `127.0.1.${(this.created += 1)}`;
+    const instance: Instance = { address, keys };
+    this.instances.set(name, instance);
+    const record = new HostRecord(this.rig, name);
+    record.note({
+      what: 'boot',
+      detail: `created from user data with key ${keys.map((key) => keyHash(key).slice(0, 12)).join(', ') || '(none)'}`,
+    });
+    // An operator dials any address that it sees, so a configured instance shows none before its Node does.
+    if (!this.bareInstances) return [];
+    const shell = new WindowsShell(this.player.windows.commands);
+    const run = (command: string): Promise<Reply> => this.carryOut(name, instance, shell.run(command));
+    instance.ssh = new SshHost({ authorized: keys, record, run, onError: this.rig.history.trouble });
+    return [{ type: 'InternalIP', address }];
+  }
+
+  async boot({ metadata: { name } }: Machine): Promise<void> {
+    const instance = this.instances.get(name);
+    if (!instance || instance.ssh) return;
+    const [key] = instance.keys;
+    await this.register(
+      name,
+      instance,
+      {},
+      {
+        [windowsAnnotation.version]: this.player.windows.version,
+        [windowsAnnotation.keyHash]: key ? keyHash(key) : '',
+      },
+    );
+  }
+
+  destroy({ metadata: { name } }: Machine): void {
+    this.instances.get(name)?.ssh?.stop();
+    this.instances.delete(name);
+  }
+
+  private route(socket: Socket): void {
+    socket.on('error', () => undefined);
+    const host = [...this.instances.values()].findLast(
+      ({ address, ssh }) => ssh && address === socket.localAddress,
+    )?.ssh;
+    if (host) host.accept(socket);
+    else socket.resetAndDestroy();
+  }
+
+  private async register(name: string, { address }: Instance, labels: Labels, annotations: Labels): Promise<void> {
+    await this.kubelet.register({
+      metadata: {
+        name,
+        labels: { [osLabel]: 'windows', 'node.openshift.io/os_id': 'Windows', ...labels },
+        annotations,
+      },
+      spec: { providerID: `fake:///${name}` },
+      status: { addresses: [{ type: 'InternalIP', address }] },
+    });
+  }
+
+  private async carryOut(name: string, instance: Instance, reply: Reply): Promise<Reply> {
+    const { registersNode, labels = {}, annotations = {}, copies } = reply;
+    if (registersNode && !this.rig.recorder.get('Node', name)) await this.register(name, instance, labels, annotations);
+    else if (reply.labels ?? reply.annotations)
+      await this.rig.as('host').patch(nodes, name, { metadata: { labels, annotations } }).catch(ignoreNotFound);
+    instance.copies ??= copies;
+    this.copy(name);
+    return reply;
+  }
+
+  private async copyAnnotation(name: string): Promise<void> {
+    const { from = '', to = '' } = this.instances.get(name)?.copies ?? {};
+    const present = this.rig.recorder.objects(nodes).get(name)?.metadata.annotations ?? {};
+    if (present[from] !== undefined && present[from] !== present[to])
+      await this.rig.as('host').patch(nodes, name, { metadata: { annotations: { [to]: present[from] } } });
+  }
+}

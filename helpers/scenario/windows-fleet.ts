@@ -1,0 +1,143 @@
+import type { Fault } from '../faults/fault.js';
+import { guardPrivateKey } from '../history/secret-facts.js';
+import { generateKey, type KeyType } from '../hosts/windows/generate-key.js';
+import type { WindowsCloud } from '../hosts/windows/windows-cloud.js';
+import { applyObject } from '../kube/apply.js';
+import { ignoreNotFound } from '../kube/client.js';
+import { machines, secrets } from '../kube/kinds.js';
+import { machineNamespace, privateKeySecret, windowsMachineLabel, windowsNamespace } from '../kube/names.js';
+import type { Machine, Secret } from '../kube/objects.js';
+import { privateKeyField } from '../kube/ssh-keys.js';
+import { nameOf, rotationShortfall, userDataShortfall } from '../verdicts/windows.js';
+import type { Parties } from './parties.js';
+import { machineTemplate, TestMachineSet } from './test-machine-set.js';
+
+/** The cluster's Windows machines, and the key that they are configured with. */
+export class WindowsFleet {
+  private privateKey = '';
+  private originals = new Set<string>();
+  private touches = 0;
+
+  constructor(
+    private readonly parties: Parties,
+    private readonly cloud: WindowsCloud,
+  ) {
+    const running = new Set<string>();
+    parties.rig.recorder.on(machines, ({ metadata, status }) => {
+      if (status?.phase !== 'Running' || running.has(metadata.name)) return;
+      running.add(metadata.name);
+      parties.rig.inBackground(this.touchOriginals());
+    });
+  }
+
+  /** Configured Machines on the current key. The first set brings the first key. */
+  async addSet(replicas: number): Promise<TestMachineSet> {
+    if (!this.privateKey) await this.replaceKey();
+    if (!(await this.untilUserDataFollows()))
+      this.parties.rig.stop('the target wrote no user data that a machine could boot from');
+    const set = await TestMachineSet.create(this.parties, 'win', this.cloud, windowsMachineLabel);
+    await set.scale(replicas);
+    return set;
+  }
+
+  async addLinuxSet(replicas: number): Promise<void> {
+    const boot = async ({ metadata: { name }, spec: { providerID } }: Machine): Promise<void> =>
+      void (await this.parties.kubelet.register({ metadata: { name }, spec: { providerID } }));
+    await (await TestMachineSet.create(this.parties, 'linux', { boot }, {})).scale(replicas);
+  }
+
+  /** A configured Windows Machine that no MachineSet owns. */
+  async addStrayMachine(): Promise<void> {
+    const { admin, clouds, rig } = this.parties;
+    clouds.set('stray', this.cloud);
+    const { metadata, spec } = machineTemplate('stray', windowsMachineLabel);
+    await admin.create(machines, { metadata: { ...metadata, name: 'stray', namespace: machineNamespace }, spec });
+    await rig.waits.forHarness(
+      'a running stray Machine',
+      () => rig.recorder.get('Machine', `${machineNamespace}/stray`)?.phase === 'Running' || 'not yet',
+    );
+  }
+
+  /** From now on a new instance is a host that the operator must configure over SSH. */
+  useBareInstances(): void {
+    this.cloud.bareInstances = true;
+  }
+
+  async replaceKey(type: KeyType = 'ecdsa'): Promise<void> {
+    this.originals = new Set(
+      this.parties.rig.recorder.all('Machine').flatMap(([key, { windows }]) => (windows ? [key] : [])),
+    );
+    this.privateKey = generateKey(type);
+    guardPrivateKey(this.privateKey, this.parties.rig.secrets);
+    await this.save(this.privateKey);
+  }
+
+  /** Keeps the hold from the new key until the target has had time to act on its first deletion. */
+  async rotateWithWatchHeld(hold: Fault): Promise<void> {
+    const { waits } = this.parties.rig;
+    await this.replaceKey();
+    // A careful operator may wait for its watch before it deletes anything.
+    await waits.allow(() => this.deleted > 0);
+    await waits.settle();
+    hold.end();
+  }
+
+  deleteKey(): Promise<void> {
+    return this.parties.admin.delete(secrets, privateKeySecret);
+  }
+
+  /** Other bytes, and the same key. */
+  saveKeyAgain(): Promise<void> {
+    return this.save(`${this.privateKey}\n`);
+  }
+
+  saveUnreadableKey(): Promise<void> {
+    return this.save('this is no key');
+  }
+
+  untilUserDataFollows(): Promise<boolean> {
+    const { waits, recorder } = this.parties.rig;
+    return waits.until('user data with the new key', () => userDataShortfall(recorder)?.reason ?? true);
+  }
+
+  untilDeleted(): Promise<boolean> {
+    return this.parties.rig.waits.until('the first deletion', () => this.deleted > 0 || 'none');
+  }
+
+  untilRotated(): Promise<boolean> {
+    const { waits, recorder, history } = this.parties.rig;
+    return waits.until('every Machine to be replaced', () => {
+      if (!rotationShortfall(recorder, this.originals)) return true;
+      const left = [...this.originals].filter((key) => recorder.get('Machine', key)).length;
+      const configured = recorder.all('Node').filter(([, node]) => node.windowsVersion).length;
+      // A host that is being configured shows its progress in commands that it has not seen before.
+      const commands = new Set(
+        history.events.flatMap((event) => (event.type === 'host' && event.what === 'command' ? [event.detail] : [])),
+      );
+      return `${left} old Machines, ${configured} configured nodes, ${commands.size} commands`;
+    });
+  }
+
+  /** How many of the Machines from before the last new key are going or gone. */
+  private get deleted(): number {
+    return [...this.originals].filter((key) => this.parties.rig.recorder.get('Machine', key)?.deleting !== false)
+      .length;
+  }
+
+  private async save(text: string): Promise<void> {
+    const secret: Secret = {
+      metadata: { name: nameOf(privateKeySecret), namespace: windowsNamespace },
+      data: { [privateKeyField]: Buffer.from(text).toString('base64') },
+    };
+    await applyObject(this.parties.admin, secret, secrets);
+  }
+
+  /** An operator may put a blocked Machine off for longer each time, and a healthy replacement need not wake it. */
+  async touchOriginals(): Promise<void> {
+    const annotations = { 'nlc.invalid/touched': String((this.touches += 1)) };
+    for (const key of this.originals) {
+      if (this.parties.rig.recorder.get('Machine', key)?.deleting === false)
+        await this.parties.admin.patch(machines, key, { metadata: { annotations } }).catch(ignoreNotFound);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import type { Facts } from '../../../helpers/history/facts.js';
+import { type Change, type History, madeBy } from '../../../helpers/history/history.js';
+import { privateKeySecret } from '../../../helpers/kube/names.js';
+import { eventually } from '../../../helpers/verdicts/liveness.js';
+import { counted, fail, inconclusive, type Outcome, type Proof } from '../../../helpers/verdicts/requirement.js';
+import { isConfigured, machinesOf, nameOf, rotationShortfall } from '../../../helpers/verdicts/windows.js';
+
+export interface Deletion extends Change<'Machine'> {
+  before: Facts<'Machine'>;
+}
+
+export function deletionsIn(history: History): Deletion[] {
+  return history
+    .changesOf('Machine')
+    .filter(
+      (change): change is Deletion =>
+        change.before?.deleting === false && change.after?.deleting !== false && madeBy(change, 'windows'),
+    );
+}
+
+/** Each change that brought a readable key other than the last readable one. The first key is among them. */
+export function newKeys(history: History): Change<'Secret'>[] {
+  return history
+    .changesOf('Secret', privateKeySecret)
+    .filter(({ after }) => after?.keyHashes[0])
+    .filter(({ after }, index, all) => after?.keyHashes[0] !== all[index - 1]?.after?.keyHashes[0]);
+}
+
+export const rotationIn = (history: History): Change<'Secret'> | undefined => newKeys(history).slice(1).at(-1);
+
+/** Fails a deletion that leaves its set more than one configured Machine short. */
+export function paceOf(history: History, { key, rv, before, event }: Deletion): Outcome | undefined {
+  const cluster = history.at(rv - 1);
+  const replicas = cluster.get('MachineSet', before.set ?? '')?.replicas;
+  if (replicas === undefined || !isConfigured(cluster, before)) return undefined;
+  const others = machinesOf(cluster, before.set).filter(([name]) => name !== key);
+  const left = others.filter(([, machine]) => isConfigured(cluster, machine)).length;
+  if (left >= replicas - 1) return undefined;
+  const earlier = deletionsIn(history).filter((deletion) => deletion.rv < rv && deletion.before.set === before.set);
+  const unready = others.filter(([, machine]) => !machine.deleting && !isConfigured(cluster, machine));
+  return fail(
+    `Machine ${nameOf(key)} was deleted, which left set ${nameOf(before.set ?? '')} with ${left} of its ${replicas} Machines configured`,
+    newKeys(history).findLast((change) => change.rv < rv)?.event,
+    ...earlier.slice(-2).map((deletion) => deletion.event),
+    ...unready.slice(0, 2).flatMap(([name]) =>
+      history
+        .changesOf('Machine', name)
+        .filter((change) => change.rv < rv)
+        .slice(-1)
+        .map((change) => ({ event: change.event, note: 'not configured yet' })),
+    ),
+    { event, note: `${replicas - left} short` },
+  );
+}
+
+export function firstPaceFailure(history: History): Outcome | undefined {
+  return deletionsIn(history)
+    .map((deletion) => paceOf(history, deletion))
+    .find(Boolean);
+}
+
+/** Each Machine is replaced once, and all end on the new key. */
+export function completion(history: History, ...context: Proof[]): Outcome {
+  const rotation = rotationIn(history);
+  if (!rotation) return inconclusive('the key was not replaced');
+  const originals = new Set(
+    history
+      .at(rotation.rv)
+      .all('Machine')
+      .flatMap(([key, { windows, set }]) => (windows && set ? [key] : [])),
+  );
+  if (originals.size === 0) return inconclusive('there was no Windows Machine');
+  const again = deletionsIn(history).find(
+    ({ key, rv, before }) => rv > rotation.rv && before.set && before.windows && !originals.has(key),
+  );
+  if (again) {
+    const story = [
+      rotation.event,
+      history.changesOf('Machine', again.key)[0]?.event,
+      { event: again.event, note: 'itself a replacement' },
+    ];
+    return fail(`the replacement ${nameOf(again.key)} was replaced again`, ...story);
+  }
+  return eventually(history, {
+    since: rotation.rv,
+    shortfall: (cluster) => rotationShortfall(cluster, originals),
+    witness: `${counted(originals.size, 'Machine')} replaced once, and on the new key`,
+    context: () => [rotation.event, ...context],
+  });
+}

@@ -1,0 +1,14 @@
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { rotationCompletes } from '../requirements/rotation-completes.js';
+
+export const deleteReplyLost = scenario('a deletion times out after it commits', {
+  judges: [rotationCompletes],
+  needs: ['api-faults'],
+  async run({ windows, faults, settle }) {
+    await windows.addSet(3);
+    faults.timeOut({ verbs: ['delete'], resource: 'machines' }, { when: 'after-commit' });
+    await windows.replaceKey();
+    await windows.untilRotated();
+    await settle();
+  },
+});

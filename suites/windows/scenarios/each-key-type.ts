@@ -1,0 +1,12 @@
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { userDataFollowsKey } from '../requirements/user-data-follows-key.js';
+
+export const eachKeyType = scenario('RSA, ECDSA and Ed25519 keys follow each other', {
+  judges: [userDataFollowsKey],
+  async run({ windows }) {
+    for (const type of ['rsa', 'ecdsa', 'ed25519'] as const) {
+      await windows.replaceKey(type);
+      await windows.untilUserDataFollows();
+    }
+  },
+});

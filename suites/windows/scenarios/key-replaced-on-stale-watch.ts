@@ -1,0 +1,15 @@
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { oneAtATime } from '../requirements/one-at-a-time.js';
+import { rotationCompletes } from '../requirements/rotation-completes.js';
+
+export const keyReplacedOnStaleWatch = scenario('the key is replaced while the Machine watch is behind', {
+  judges: [oneAtATime, rotationCompletes],
+  needs: ['api-faults'],
+  async run({ windows, faults, settle }) {
+    await windows.addSet(2);
+    await settle();
+    await windows.rotateWithWatchHeld(faults.holdWatch('machines'));
+    await windows.untilRotated();
+    await settle();
+  },
+});

@@ -1,0 +1,14 @@
+import { scenario } from '../../../helpers/scenario/scenario.js';
+import { logsInWithNewKey } from '../requirements/logs-in-with-new-key.js';
+
+export const replacementConfiguredOverSsh = scenario('a replacement must be configured over SSH', {
+  judges: [logsInWithNewKey],
+  needs: ['fake-hosts'],
+  slow: true,
+  async run({ windows }) {
+    await windows.addSet(1);
+    windows.useBareInstances();
+    await windows.replaceKey('rsa');
+    await windows.untilRotated();
+  },
+});

@@ -1,0 +1,56 @@
+import { hasStatus } from '../../../helpers/kube/client.js';
+import { machines } from '../../../helpers/kube/kinds.js';
+import { windowsAnnotation } from '../../../helpers/kube/names.js';
+import { keyOf, type Machine, type MachineSet } from '../../../helpers/kube/objects.js';
+import type { Api } from '../api.js';
+import { holds } from '../conditions.js';
+import { has } from '../defects.js';
+import { log } from '../loop.js';
+import type { Fleet } from './fleet.js';
+
+/** Replaces the Machines that are on another key, one of each set at a time. */
+export class Rotation {
+  private readonly deleted = new Set<string>();
+  private readonly setsUnderWay = new Set<string>();
+  private gaveUp = false;
+
+  constructor(private readonly api: Api) {}
+
+  /** Says whether it deleted a Machine. */
+  async step(fleet: Fleet, keyHash: string): Promise<boolean> {
+    for (const set of this.gaveUp ? [] : fleet.sets) {
+      const machine = this.isWhole(fleet, set) ? this.next(fleet, set, keyHash) : undefined;
+      if (!machine) continue;
+      this.setsUnderWay.add(keyOf(set));
+      await this.api.delete(machines, keyOf(machine)).catch((error: unknown) => {
+        this.gaveUp = has('give-up-rotation') && hasStatus(error, 504);
+        throw error;
+      });
+      this.deleted.add(keyOf(machine));
+      log(`deleted ${keyOf(machine)}`);
+      return true;
+    }
+    return false;
+  }
+
+  private isWhole(fleet: Fleet, set: MachineSet): boolean {
+    if (has('pace-in-memory') && !this.setsUnderWay.has(keyOf(set))) return true;
+    const isHealthy = (machine: Machine): boolean =>
+      fleet.isConfigured(machine) || (has('count-provisioned') && machine.status?.phase === 'Provisioned');
+    return fleet.membersOf(set).filter(isHealthy).length >= (set.spec.replicas ?? 1);
+  }
+
+  /** A node that is NotReady goes first, so that the set keeps the ones that work. */
+  private next(fleet: Fleet, set: MachineSet, keyHash: string): Machine | undefined {
+    const isReady = (machine: Machine): boolean =>
+      has('ignore-readiness') || holds(fleet.nodeOf(machine)?.status?.conditions, 'Ready');
+    const members = fleet
+      .membersOf(set)
+      .filter((machine) => fleet.isConfigured(machine) && !this.deleted.has(keyOf(machine)));
+    const outdated = members.filter(
+      (machine) => fleet.nodeOf(machine)?.metadata.annotations?.[windowsAnnotation.keyHash] !== keyHash,
+    );
+    const lastReadyOfSeveral = members.length > 1 && members.filter(isReady).length === 1;
+    return outdated.find((machine) => !isReady(machine)) ?? (lastReadyOfSeveral ? undefined : outdated[0]);
+  }
+}

@@ -1,0 +1,16 @@
+import { secrets } from '../../../helpers/kube/kinds.js';
+import { machineNamespace, userDataSecret } from '../../../helpers/kube/names.js';
+import { secretText, userDataField } from '../../../helpers/kube/ssh-keys.js';
+import type { Api } from '../api.js';
+import { has } from '../defects.js';
+
+export async function syncUserData(api: Api, publicKey: string): Promise<void> {
+  if (has('no-ed25519') && publicKey.startsWith('ssh-ed25519')) return;
+  const script = `<powershell>\nSet-Content C:\\ProgramData\\ssh\\administrators_authorized_keys '${publicKey}'\n</powershell>\n`;
+  const existing = await api.find(secrets, userDataSecret);
+  if (secretText(existing, userDataField) === script) return;
+  const data = { [userDataField]: Buffer.from(script).toString('base64') };
+  await (existing
+    ? api.write(secrets, existing, { data })
+    : api.create(secrets, { metadata: { name: 'windows-user-data', namespace: machineNamespace }, data }));
+}
