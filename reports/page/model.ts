@@ -1,6 +1,6 @@
 // What the page's script is given for each scenario. Both sides import this file, and it imports nothing.
 
-export type Tone = 'settled' | 'pending' | 'draining' | 'working' | 'down' | 'bad' | 'neutral' | 'fault';
+export type Tone = 'settled' | 'pending' | 'draining' | 'working' | 'down' | 'bad' | 'neutral' | 'facts' | 'fault';
 export type Shape = 'change' | 'request' | 'host' | 'process' | 'fault' | 'other';
 
 /** From one event to another, by `seq`. Without `to` it lasts to the end. */

@@ -42,5 +42,6 @@ export function stateOf(kind: string, facts: object): State {
   if (label || kind === 'MachineConfigPool' || kind === 'Machine')
     return { label, tone: tones.find(([pattern]) => pattern.test(label))?.[1] ?? 'neutral' };
   // An object with no status, such as a MachineSet or a Secret, is told by its facts.
-  return { label: listed(facts), tone: 'neutral' };
+  const told = listed(facts);
+  return told ? { label: told, tone: 'facts' } : { label: 'nothing set', tone: 'neutral' };
 }

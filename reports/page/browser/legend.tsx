@@ -16,6 +16,7 @@ const shapes: [Shape, string][] = [
   ['host', 'on the host'],
   ['process', 'process'],
   ['fault', 'injected fault'],
+  ['other', 'step of the scenario'],
 ];
 
 /** Names only what the chart holds. */
