@@ -72,14 +72,22 @@ export class WindowsFleet {
     await this.save(this.privateKey);
   }
 
-  /** Keeps the hold from the new key until the target has had time to act on its first deletion. */
-  async rotateWithWatchHeld(hold: Fault): Promise<void> {
-    const { waits } = this.parties.rig;
+  /**
+   * Replaces the key, and keeps the faults until the target has had time to act on its first deletion. Meanwhile
+   * Machines are as slow to go and come as real ones, or a second deletion would find the set whole again.
+   */
+  async rotateUnder(...faults: Fault[]): Promise<void> {
+    const { rig, machines: controller } = this.parties;
+    const slow = controller.phases.hold(
+      'Machines are slow to go and come',
+      (point) => /^(Deleting|Provisioning) /.test(point),
+      true,
+    );
     await this.replaceKey();
     // A careful operator may wait for its watch before it deletes anything.
-    await waits.allow(() => this.deleted > 0);
-    await waits.settle();
-    hold.end();
+    await rig.waits.allow(() => this.deleted > 0);
+    await rig.waits.settle();
+    for (const fault of [...faults, slow]) fault.end();
   }
 
   deleteKey(): Promise<void> {

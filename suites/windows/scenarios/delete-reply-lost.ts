@@ -7,7 +7,7 @@ export const deleteReplyLost = scenario('a deletion times out after it commits',
   async run({ windows, faults, settle }) {
     await windows.addSet(3);
     faults.timeOut({ verbs: ['delete'], resource: 'machines' }, { when: 'after-commit' });
-    await windows.replaceKey();
+    await windows.rotateUnder();
     await windows.untilRotated();
     await settle();
   },

@@ -8,7 +8,7 @@ export const keyReplacedOnStaleWatch = scenario('the key is replaced while the M
   async run({ windows, faults, settle }) {
     await windows.addSet(2);
     await settle();
-    await windows.rotateWithWatchHeld(faults.holdWatch('machines'));
+    await windows.rotateUnder(faults.holdWatch('machines'));
     await windows.untilRotated();
     await settle();
   },

@@ -9,7 +9,7 @@ export const keySecretRecreated = scenario("the key's Secret is recreated under 
     await windows.addSet(2);
     await settle();
     await windows.deleteKey();
-    await windows.rotateWithWatchHeld(faults.holdWatch('machines'));
+    await windows.rotateUnder(faults.holdWatch('machines'));
     await windows.untilRotated();
   },
 });
