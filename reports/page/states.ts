@@ -12,6 +12,7 @@ function nodeState(node: NodeFacts): State {
     return { label: `${desiredDrain.split('-')[0]} requested`, tone: 'draining' };
   if (state !== undefined && state !== 'Done') return { label: state, tone: 'working' };
   if (desiredConfig !== currentConfig) return { label: 'targeted', tone: 'pending' };
+  if (node.windowsVersion) return { label: 'configured', tone: 'settled' };
   return state ? { label: state, tone: 'settled' } : { label: 'Ready', tone: 'neutral' };
 }
 

@@ -39,7 +39,7 @@ describe('a time line', () => {
 
   it('gives a Machine a lane, though it names a node', () => {
     const story = passing();
-    story.admin.create('Machine', 'api/m', { phase: 'Running', node: 'a', deleting: false });
+    story.admin.create('Machine', 'api/m', { phase: 'Running', node: 'a', deleting: false, windows: false });
     story.admin.update('Machine', 'api/m', { deleting: true });
     const { kind, states } = laneOf(story, 'api/m  created');
     expect([kind, ...states.map(({ label }) => label)]).to.deep.equal(['Machine', 'Running', 'deleting']);

@@ -3,7 +3,7 @@ import { useMemo } from 'preact/hooks';
 import { clock, type Failure, type Lane, type Mark, type Span } from '../model.js';
 import { type Axis, axisFor } from './axis.js';
 
-const mostRoomyLanes = 20;
+const mostRoomyLanes = 32;
 const ticksPerScreen = 10;
 const kindNames: Record<string, string> = { MachineConfigPool: 'pool', Node: '', scenario: '', fault: '', role: '' };
 
