@@ -8,11 +8,15 @@ export function countsShortfall(cluster: Snapshot): Shortfall | undefined {
     const members = membersOf(cluster, key).map(([, node]) => node);
     const updated = members.filter((node) => isDone(node) && node.currentConfig === pool.target);
     const ready = updated.filter(isAvailable).length;
+    const degraded = members.filter(isDegraded).length;
     const truth = {
       machineCount: members.length,
       updatedMachineCount: updated.length,
       readyMachineCount: ready,
-      degradedMachineCount: members.filter(isDegraded).length,
+      degradedMachineCount: degraded,
+      // Whether a node that failed is also unavailable is the controller's choice.
+      unavailableMachineCount:
+        degraded > 0 ? pool.unavailableMachineCount : members.filter((node) => !isAvailable(node)).length,
       Updated: ready === members.length ? 'True' : 'False',
       Updating: ready === members.length || pool.paused ? 'False' : 'True',
     };

@@ -54,6 +54,12 @@ export function hostsShortfall(names: string[]): (cluster: Snapshot) => Shortfal
   };
 }
 
+/** A node that is gone has no shortfall, so a pass also needs each daemon's own report. */
+export function allReportedDone(history: History, names: string[]): Outcome {
+  const silent = names.find((name) => reportsOfDone(history, name).length === 0);
+  return silent ? inconclusive(`the daemon on ${silent} never reported Done`) : pass('every daemon reported Done');
+}
+
 export function lastExit(history: History, node: string): EventOf<'process'> | undefined {
   return history.of('process').findLast((event) => event.node === node && event.what === 'exited');
 }

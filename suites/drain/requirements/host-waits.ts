@@ -1,3 +1,4 @@
+import { lastUpTo } from '../../../helpers/history/history.js';
 import { allCommandsKnown, describeChange } from '../../../helpers/verdicts/hosts.js';
 import {
   allOf,
@@ -31,9 +32,18 @@ function judgeUpdate({ node, config, targeting, steps, arrival, hostChanges, reb
     ];
     return fail(`the host of ${node} changed before its drain was acknowledged: ${describeChange(early)}`, ...story);
   }
-  if (!arrival) return inconclusive(`${node} did not finish its update`);
   const uncordoned = firstWith('lastAppliedDrain', 'uncordon-', drained?.rv);
-  if (uncordoned && uncordoned.rv <= arrival.rv) return undefined;
+  const late = reboots.find(({ rv }) =>
+    (lastUpTo(steps, rv) ?? targeting).after?.lastAppliedDrain?.startsWith('uncordon-'),
+  );
+  if (late)
+    return fail(`${node} was rebooted after its drain had been undone`, drained?.event, uncordoned?.event, {
+      event: late,
+      note: 'the node is not drained',
+    });
+  if (!arrival) return inconclusive(`${node} did not finish its update`);
+  const released = firstWith('lastAppliedDrain', 'uncordon-', reboot.rv);
+  if (released && released.rv <= arrival.rv) return undefined;
   const story = [
     reboot,
     firstWith('desiredDrain', 'uncordon-', drained?.rv)?.event,

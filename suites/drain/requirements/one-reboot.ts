@@ -13,33 +13,37 @@ import {
 } from '../../../helpers/verdicts/requirement.js';
 import { type Update, updatesIn } from './updates.js';
 
-/** What the change asked for, and the host does not show. */
+/** What the config asks for, and the host does not show. What every `earlier` config had too is not the daemon's work. */
 function discrepancy(
   found: NonNullable<EventOf<'host'>['found']>,
-  old: Facts<'MachineConfig'> | undefined,
+  earlier: (Facts<'MachineConfig'> | undefined)[],
   config: Facts<'MachineConfig'>,
 ): string | undefined {
-  if (config.image && config.image !== old?.image && found.image !== config.image)
+  if (config.image && earlier.some((old) => old?.image !== config.image) && found.image !== config.image)
     return `it runs the image ${found.image}`;
   const missing = config.kernelArguments.find((argument) => !found.kernelArguments.includes(argument));
   if (missing) return `it booted without the kernel argument ${missing}`;
   const [path] =
     Object.entries(config.files).find(
-      ([name, digest]) => digest !== old?.files[name] && found.files[name] !== digest,
+      ([name, digest]) => earlier.some((old) => old?.files[name] !== digest) && found.files[name] !== digest,
     ) ?? [];
   return path && `${path} is ${found.files[path] ? 'different' : 'missing'}`;
 }
 
-function judgeUpdate(
-  history: History,
-  { node, config, targeting, arrival, reboots, until }: Update,
-): Outcome | undefined {
-  const [first, second] = reboots;
-  if (second)
-    return fail(`one change rebooted ${node} more than once`, targeting.event, first, {
+function secondReboot({ node, targeting, reboots: [first, second] }: Update): Outcome | undefined {
+  return (
+    second &&
+    fail(`one change rebooted ${node} more than once`, targeting.event, first, {
       event: second,
       note: 'the second reboot',
-    });
+    })
+  );
+}
+
+function judgeHost(
+  history: History,
+  { node, config, targeting, arrival, reboots: [first], until }: Update,
+): Outcome | undefined {
   const inspection = placedHostEvents(history, (event) => event.node === node && event.found !== undefined).findLast(
     ({ rv }) => rv >= (arrival?.rv ?? Infinity) && rv < until,
   );
@@ -47,7 +51,10 @@ function judgeUpdate(
     history.at(targeting.rv).get('MachineConfig', name);
   const wanted = configAt(config);
   if (!inspection?.found || !wanted) return inconclusive(`the host of ${node} was not inspected after its update`);
-  const wrong = discrepancy(inspection.found, configAt(targeting.after?.currentConfig), wanted);
+  const earlier = new Set(
+    history.changesOf('Node', node).flatMap(({ rv, after }) => (rv <= targeting.rv && after?.currentConfig) || []),
+  );
+  const wrong = discrepancy(inspection.found, [...earlier].map(configAt), wanted);
   return wrong
     ? fail(`${node} reports ${config}, but ${wrong}`, targeting.event, first, arrival?.event, {
         event: inspection,
@@ -64,6 +71,8 @@ export const oneReboot = requirement({
   promise: 'One change costs one reboot, and the host ends on the new config.',
   check(history) {
     const updates = updatesIn(history);
+    const twice = updates.map(secondReboot).find(Boolean);
+    if (twice) return twice;
     const finished = eventually(history, {
       since: updates[0]?.targeting.rv ?? Infinity,
       shortfall: hostsShortfall(updates.map(({ node }) => node)),
@@ -73,7 +82,7 @@ export const oneReboot = requirement({
     // An unknown command may be what applied the change, so then a host that looks wrong proves nothing.
     if (known.verdict !== 'pass') return known;
     return allOf(
-      forEvery('change', updates, (update) => judgeUpdate(history, update)),
+      forEvery('change', updates, (update) => judgeHost(history, update)),
       finished,
     );
   },

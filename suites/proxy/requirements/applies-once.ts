@@ -34,7 +34,7 @@ export const appliesOnce = requirement({
           end.event,
           ...sent.filter(({ key }) => key === again.key).map(({ event }) => event),
         );
-      return eventually(history, {
+      const outcome = eventually(history, {
         since: end.rv,
         shortfall: (cluster) =>
           outdated.has(cluster.get('MachineConfigPool', pool)?.target)
@@ -47,5 +47,9 @@ export const appliesOnce = requirement({
         witness: 'rolled out once',
         context: () => story,
       });
+      // Otherwise the config that it rolled out may be a late one for the first change.
+      return outcome.verdict === 'pass' && !retargetings.some(({ rv }) => rv < last.rv)
+        ? inconclusive(`the first proxy change had not reached pool ${pool} when the last was made`)
+        : outcome;
     }),
 });

@@ -34,7 +34,7 @@ export const leavesNoTaints = requirement({
             }
           : undefined;
       },
-      witness: spells.length > 0 ? 'its taints went after a revert mid-rollout' : 'it placed no taint',
+      witness: spells.length > 0 ? 'its taints went after a revert mid-rollout' : 'it tainted no waiting node',
       context: () => [revert.event],
     });
     return outcome.verdict === 'pass' && rolloutShortfall(history.final)

@@ -95,17 +95,22 @@ export function noMaintenance(
           ? proxyChanges(history, source).includes(change as Change<ProxySource>)
           : change.kind === 'MachineConfig' && change.cause?.harness),
     );
-    const [touched] = assignments(history, pool, end.rv, realChange?.rv);
+    const changes = proxyChanges(history, source, pause);
+    const [touched] = assignments(history, pool, changes[0]?.rv ?? end.rv, realChange?.rv);
     if (touched) {
       const story = [
         start.event,
-        ...proxyChanges(history, source, pause).map(({ event }) => event),
+        ...changes.map(({ event }) => event),
         ...retargetings.map(({ event }) => event),
         end.event,
       ];
-      return fail(`${touched.key} was sent to a new config although the proxy change had been reverted`, ...story, {
+      const [when, note] =
+        touched.rv < end.rv
+          ? [`while pool ${pool} was paused`, 'the pool is paused']
+          : ['although the proxy change had been reverted', 'nothing is left to change'];
+      return fail(`${touched.key} was sent to a new config ${when}`, ...story, {
         event: touched.event,
-        note: 'nothing is left to change',
+        note,
       });
     }
     if (retargetings.length === 0) return inconclusive(`the proxy change never reached pool ${pool}`);

@@ -1,9 +1,11 @@
-import { firstBoots, hostsShortfall } from '../../../helpers/verdicts/hosts.js';
+import { allReportedDone, firstBoots, hostsShortfall } from '../../../helpers/verdicts/hosts.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { fail, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { allOf, fail, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+
+const id = 'scale/daemon-stays-up';
 
 export const daemonStaysUp = requirement({
-  id: 'scale/daemon-stays-up',
+  id,
   level: 'core',
   role: 'daemon',
   kind: 'safety',
@@ -18,15 +20,18 @@ export const daemonStaysUp = requirement({
       if (cause)
         return fail(`the daemon on ${exit.node} exited after ${cause.detail}`, cause, { event: exit, note: 'a crash' });
     }
+    // Elsewhere a daemon may stall for another reason, such as a host OS that it cannot handle.
+    if (!history.header.scenario.judges.includes(id)) return inconclusive('the scenario is not about these events');
+    const names = events.map(({ node }) => node);
     const outcome = eventually(history, {
       since: firstBoots(history).find(({ node }) => node === first.node)?.rv ?? 0,
-      shortfall: hostsShortfall(events.map(({ node }) => node)),
+      shortfall: hostsShortfall(names),
       witness: 'the daemon stayed up and reached Done',
       context: ({ key }) => events.filter(({ node }) => node === key),
     });
     const watched = history.of('settled').some(({ seq }) => seq > (events.at(-1)?.seq ?? 0));
     return outcome.verdict === 'pass' && !watched
       ? inconclusive('the daemon was not watched after the last event')
-      : outcome;
+      : allOf(outcome, allReportedDone(history, names));
   },
 });

@@ -39,7 +39,7 @@ export const doneMeansIdle = requirement({
       );
     }
     const inspections = placedHostEvents(history, ({ what }) => what === 'inspection');
-    const idle = forEvery('idle host', reportsOfDone(history), (done) => {
+    const idle = forEvery('Done report', reportsOfDone(history), (done) => {
       const settled = history.of('settled').find(({ since }) => since >= done.rv);
       const inspected = settled && inspections.some(({ node, seq }) => node === done.key && seq > settled.seq);
       return inspected ? undefined : inconclusive('no host was watched after it reported Done');

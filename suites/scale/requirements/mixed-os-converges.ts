@@ -1,7 +1,7 @@
-import { firstBoots, lastExit } from '../../../helpers/verdicts/hosts.js';
+import { allReportedDone, firstBoots, hostsShortfall, lastExit } from '../../../helpers/verdicts/hosts.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { rolloutShortfall } from '../../../helpers/verdicts/pools.js';
-import { inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { allOf, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 
 export const mixedOsConverges = requirement({
   id: 'scale/mixed-os-converges',
@@ -14,11 +14,13 @@ export const mixedOsConverges = requirement({
     const rhel = firstBoots(history).filter(({ os }) => os === 'rhel');
     const removal = history.changesOf('MachineSet').findLast(({ after }) => !after);
     if (rhel.length === 0 || !removal) return inconclusive('RHEL workers did not replace the MachineSets');
-    return eventually(history, {
+    const names = rhel.map(({ node }) => node);
+    const outcome = eventually(history, {
       since: removal.rv,
-      shortfall: rolloutShortfall,
+      shortfall: (cluster) => rolloutShortfall(cluster) ?? hostsShortfall(names)(cluster),
       witness: 'the pool ended Updated with RHEL workers alone',
       context: ({ key }) => [rhel.find(({ node }) => node === key), removal.event, lastExit(history, key)],
     });
+    return allOf(outcome, allReportedDone(history, names));
   },
 });

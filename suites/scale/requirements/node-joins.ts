@@ -1,6 +1,6 @@
-import { firstBoots, hostsShortfall, lastExit } from '../../../helpers/verdicts/hosts.js';
+import { allReportedDone, firstBoots, hostsShortfall, lastExit } from '../../../helpers/verdicts/hosts.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { counted, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { allOf, counted, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 
 export const nodeJoins = requirement({
   id: 'scale/node-joins',
@@ -11,11 +11,13 @@ export const nodeJoins = requirement({
   check(history) {
     const boots = firstBoots(history);
     if (!boots[0]) return inconclusive('no machine booted');
-    return eventually(history, {
+    const names = boots.map(({ node }) => node);
+    const outcome = eventually(history, {
       since: boots[0].rv,
-      shortfall: hostsShortfall(boots.map(({ node }) => node)),
+      shortfall: hostsShortfall(names),
       witness: `${counted(boots.length, 'new machine')} reached Done`,
       context: ({ key }) => [boots.find(({ node }) => node === key), lastExit(history, key)],
     });
+    return allOf(outcome, allReportedDone(history, names));
   },
 });

@@ -1,5 +1,5 @@
 import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { rolloutShortfall } from '../../../helpers/verdicts/pools.js';
+import { isDone, rolloutShortfall } from '../../../helpers/verdicts/pools.js';
 import { inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 
 export const removalFreesSlot = requirement({
@@ -13,11 +13,18 @@ export const removalFreesSlot = requirement({
       .changesOf('Node')
       .find(({ before, after }) => !after && before?.desiredConfig !== before?.currentConfig);
     if (!removal) return inconclusive('no node was deleted mid-update');
-    return eventually(history, {
+    const outcome = eventually(history, {
       since: removal.rv,
       shortfall: rolloutShortfall,
       witness: `the rollout ended after ${removal.key} was deleted mid-update`,
       context: () => [removal.event],
     });
+    const waiting = history
+      .at(removal.rv)
+      .all('Node')
+      .some(([, node]) => isDone(node) && node.currentConfig !== removal.before?.desiredConfig);
+    return outcome.verdict === 'pass' && !waiting
+      ? inconclusive(`no node was waiting for the slot of ${removal.key}`)
+      : outcome;
   },
 });

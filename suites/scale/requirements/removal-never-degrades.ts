@@ -1,6 +1,16 @@
-import { placedHostEvents, reportsOfDone } from '../../../helpers/verdicts/hosts.js';
+import type { History } from '../../../helpers/history/history.js';
+import { type PlacedHostEvent, placedHostEvents, reportsOfDone } from '../../../helpers/verdicts/hosts.js';
 import { isDegraded, isDone, membersOf, poolOf } from '../../../helpers/verdicts/pools.js';
 import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+
+/** The first step of the removal at which the node was Done. Its Machine is deleted, and drained, before it shuts down. */
+function doneAtRemoval(history: History, { node: name, rv }: PlacedHostEvent): number | undefined {
+  const deletion = history.changesOf('Machine').find(({ after }) => after?.node === name && after.deleting);
+  return [deletion?.rv ?? rv, rv].find((step) => {
+    const node = history.at(step).get('Node', name);
+    return node && isDone(node);
+  });
+}
 
 export const removalNeverDegrades = requirement({
   id: 'scale/removal-never-degrades',
@@ -14,9 +24,10 @@ export const removalNeverDegrades = requirement({
       'removed node',
       placedHostEvents(history, ({ what }) => what === 'shutdown'),
       (shutdown) => {
-        const { node: name, rv } = shutdown;
+        const name = shutdown.node;
+        const rv = doneAtRemoval(history, shutdown) ?? 0;
         const node = history.at(rv).get('Node', name);
-        if (!node || !isDone(node)) return inconclusive('no node was removed while it reported Done');
+        if (!node) return inconclusive('no node was removed while it reported Done');
         const signals = history.of('host').filter((event) => event.node === name && event.what === 'signal');
         const story = [reportsOfDone(history, name).at(-1)?.event, shutdown, ...signals];
         const later = history.changesOf('Node', name).filter((change) => change.rv > rv);

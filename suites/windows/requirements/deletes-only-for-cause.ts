@@ -1,12 +1,12 @@
 import { type History, lastUpTo, madeBy } from '../../../helpers/history/history.js';
 import { privateKeySecret } from '../../../helpers/kube/names.js';
 import { fail, inconclusive, pass, requirement } from '../../../helpers/verdicts/requirement.js';
-import { isConfigured, nameOf } from '../../../helpers/verdicts/windows.js';
-import { type Deletion, deletionsIn, newKeys } from './rotations.js';
+import { nameOf } from '../../../helpers/verdicts/windows.js';
+import { type Deletion, deletionsIn, newKeys, wasConfigured } from './rotations.js';
 
 /** Whether the cluster has had another readable key than the Machine's since the Machine was configured. */
 function hasCause(history: History, { rv, before }: Deletion): boolean {
-  if (!isConfigured(history.at(rv - 1), before)) return true;
+  if (!wasConfigured(history, before, rv)) return true;
   const configured = history.changesOf('Node', before.node).find(({ after }) => after?.keyHash);
   const keys = newKeys(history).filter((key) => key.rv < rv);
   const since = [lastUpTo(keys, configured?.rv ?? 0), ...keys.filter((key) => key.rv > (configured?.rv ?? 0))];

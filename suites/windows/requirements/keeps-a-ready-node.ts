@@ -14,11 +14,9 @@ export const keepsAReadyNode = requirement({
     forEvery('deletion', deletionsIn(history), ({ key, rv, before, event }) => {
       const readiness = (at: number, { node = '' }: Facts<'Machine'>): boolean | undefined =>
         history.at(at).get('Node', node)?.ready;
-      const peers = machinesOf(history.at(rv - 1), before.set).flatMap(([name, peer]) =>
-        name === key || peer.deleting ? [] : [peer],
-      );
+      const peers = machinesOf(history.at(rv - 1), before.set).flatMap(([name, peer]) => (name === key ? [] : [peer]));
       const notReady = peers.find((peer) => readiness(rv, peer) === false);
-      if (notReady && readiness(rv, before) && !peers.some((peer) => readiness(rv, peer))) {
+      if (notReady && readiness(rv, before) && !peers.some((peer) => !peer.deleting && readiness(rv, peer))) {
         const failure = lastUpTo(
           history.changesOf('Node', notReady.node).filter((change) => change.before?.ready && !change.after?.ready),
           rv,

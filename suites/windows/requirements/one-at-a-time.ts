@@ -1,5 +1,5 @@
 import { counted, inconclusive, pass, requirement } from '../../../helpers/verdicts/requirement.js';
-import { deletionsIn, firstPaceFailure } from './rotations.js';
+import { firstPaceFailure, pacedDeletionsIn } from './rotations.js';
 
 export const oneAtATime = requirement({
   id: 'windows/one-at-a-time',
@@ -10,7 +10,7 @@ export const oneAtATime = requirement({
     'It deletes no configured Machine when that leaves the set more than one configured Machine short of replicas.',
   bug: 'https://bugzilla.redhat.com/show_bug.cgi?id=2015772',
   check(history) {
-    const sets = deletionsIn(history).map(({ before }) => before.set);
+    const sets = pacedDeletionsIn(history).map(({ before }) => before.set);
     const paced = new Set(sets).size < sets.length;
     return (
       firstPaceFailure(history) ??

@@ -1,22 +1,42 @@
 import type { Facts } from '../../../helpers/history/facts.js';
-import { type Change, type History, madeBy } from '../../../helpers/history/history.js';
+import { type Change, type History, madeBy, succeeded } from '../../../helpers/history/history.js';
 import { privateKeySecret } from '../../../helpers/kube/names.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { counted, fail, inconclusive, type Outcome, type Proof } from '../../../helpers/verdicts/requirement.js';
-import { isConfigured, machinesOf, nameOf, rotationShortfall } from '../../../helpers/verdicts/windows.js';
+import { machinesOf, nameOf, rotationShortfall } from '../../../helpers/verdicts/windows.js';
 
 export interface Deletion extends Change<'Machine'> {
   before: Facts<'Machine'>;
 }
 
 export function deletionsIn(history: History): Deletion[] {
+  // The reply to the deletion of a collection carries no version of its members, which leaves them without an author.
+  const swept = history
+    .of('request')
+    .some(
+      (request) =>
+        request.actor === 'windows' &&
+        request.verb === 'deletecollection' &&
+        request.resource === 'machines' &&
+        succeeded(request),
+    );
   return history
     .changesOf('Machine')
     .filter(
       (change): change is Deletion =>
-        change.before?.deleting === false && change.after?.deleting !== false && madeBy(change, 'windows'),
+        change.before?.deleting === false &&
+        change.after?.deleting !== false &&
+        (madeBy(change, 'windows') || (swept && !change.cause)),
     );
 }
+
+/** Its Node was configured at some time up to `rv`. Wiping or deleting the Node first does not make a deletion free. */
+export const wasConfigured = (history: History, { node = '' }: Facts<'Machine'>, rv: number): boolean =>
+  history.changesOf('Node', node).some((change) => change.rv <= rv && change.after?.windowsVersion !== undefined);
+
+/** The deletions that the pace is about: those of a set's configured Machines. */
+export const pacedDeletionsIn = (history: History): Deletion[] =>
+  deletionsIn(history).filter(({ rv, before }) => before.set && wasConfigured(history, before, rv));
 
 /** Each change that brought a readable key other than the last readable one. The first key is among them. */
 export function newKeys(history: History): Change<'Secret'>[] {
@@ -29,15 +49,17 @@ export function newKeys(history: History): Change<'Secret'>[] {
 export const rotationIn = (history: History): Change<'Secret'> | undefined => newKeys(history).slice(1).at(-1);
 
 /** Fails a deletion that leaves its set more than one configured Machine short. */
-export function paceOf(history: History, { key, rv, before, event }: Deletion): Outcome | undefined {
+function paceOf(history: History, { key, rv, before, event }: Deletion): Outcome | undefined {
   const cluster = history.at(rv - 1);
   const replicas = cluster.get('MachineSet', before.set ?? '')?.replicas;
-  if (replicas === undefined || !isConfigured(cluster, before)) return undefined;
+  if (replicas === undefined) return undefined;
+  const serves = (machine: Facts<'Machine'>): boolean =>
+    !machine.deleting && cluster.get('Node', machine.node ?? '') !== undefined && wasConfigured(history, machine, rv);
   const others = machinesOf(cluster, before.set).filter(([name]) => name !== key);
-  const left = others.filter(([, machine]) => isConfigured(cluster, machine)).length;
+  const left = others.filter(([, machine]) => serves(machine)).length;
   if (left >= replicas - 1) return undefined;
   const earlier = deletionsIn(history).filter((deletion) => deletion.rv < rv && deletion.before.set === before.set);
-  const unready = others.filter(([, machine]) => !machine.deleting && !isConfigured(cluster, machine));
+  const unready = others.filter(([, machine]) => !machine.deleting && !serves(machine));
   return fail(
     `Machine ${nameOf(key)} was deleted, which left set ${nameOf(before.set ?? '')} with ${left} of its ${replicas} Machines configured`,
     newKeys(history).findLast((change) => change.rv < rv)?.event,
@@ -54,7 +76,7 @@ export function paceOf(history: History, { key, rv, before, event }: Deletion): 
 }
 
 export function firstPaceFailure(history: History): Outcome | undefined {
-  return deletionsIn(history)
+  return pacedDeletionsIn(history)
     .map((deletion) => paceOf(history, deletion))
     .find(Boolean);
 }

@@ -1,5 +1,5 @@
 import { userDataSecret } from '../../../helpers/kube/names.js';
-import { fail, forEvery, requirement } from '../../../helpers/verdicts/requirement.js';
+import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 import { nameOf } from '../../../helpers/verdicts/windows.js';
 import { deletionsIn, newKeys } from './rotations.js';
 
@@ -11,9 +11,12 @@ export const userDataFirst = requirement({
   promise: 'No Machine is deleted before windows-user-data holds the new key.',
   check: (history) =>
     forEvery('deletion', deletionsIn(history), ({ key, rv, event }) => {
-      const newKey = newKeys(history).findLast((change) => change.rv < rv);
+      const newKey = newKeys(history)
+        .slice(1)
+        .findLast((change) => change.rv < rv);
       const hash = newKey?.after?.keyHashes[0];
-      if (!hash || history.at(rv).get('Secret', userDataSecret)?.keyHashes.includes(hash)) return undefined;
+      if (!hash) return inconclusive('no deletion followed a new key');
+      if (history.at(rv).get('Secret', userDataSecret)?.keyHashes.includes(hash)) return undefined;
       const held = history.of('fault').findLast(({ phase, seq }) => phase === 'fired' && seq < event.seq);
       return fail(`Machine ${nameOf(key)} was deleted while the user data still held the old key`, newKey.event, held, {
         event,

@@ -1,6 +1,6 @@
 import { counted, inconclusive, pass, requirement } from '../../../helpers/verdicts/requirement.js';
 import { isConfigured, machinesOf } from '../../../helpers/verdicts/windows.js';
-import { deletionsIn, firstPaceFailure } from './rotations.js';
+import { firstPaceFailure, pacedDeletionsIn } from './rotations.js';
 
 export const waitsForReplacement = requirement({
   id: 'windows/waits-for-replacement',
@@ -10,7 +10,7 @@ export const waitsForReplacement = requirement({
   kind: 'liveness',
   promise: 'The next deletion waits for a healthy replacement.',
   check(history) {
-    const [first, next] = deletionsIn(history);
+    const [first, next] = pacedDeletionsIn(history);
     const waits = history.of('settled').filter(({ since, rv }) => {
       const cluster = history.at(rv);
       const between = first && next && since >= first.rv && rv < next.rv;
