@@ -1,5 +1,5 @@
-import type { ProxyFacts, Snapshot } from '../history/facts.js';
-import { daemonSetKey, operatorName, proxyName } from '../kube/names.js';
+import type { Facts, ProxyFacts, Snapshot } from '../history/facts.js';
+import { controllerConfigName, daemonSetKey, operatorName, proxyName } from '../kube/names.js';
 import type { Shortfall } from './liveness.js';
 
 const variables = { httpProxy: 'HTTP_PROXY', httpsProxy: 'HTTPS_PROXY', noProxy: 'NO_PROXY' } as const;
@@ -37,6 +37,19 @@ export function leftOnDaemons(cluster: Snapshot): Shortfall | undefined {
   return field && onDaemonSet(`still has ${variables[field]}=${daemons[field]}`);
 }
 
+export function missingInControllerConfig(cluster: Snapshot): Shortfall | undefined {
+  const config = cluster.get('ControllerConfig', controllerConfigName);
+  if (sameProxy(config, cluster.get('Proxy', proxyName))) return undefined;
+  return {
+    kind: 'ControllerConfig',
+    key: controllerConfigName,
+    reason: `the ControllerConfig still has the proxy ${config?.httpsProxy ?? config?.httpProxy ?? '(none)'}`,
+  };
+}
+
+export const healthOf = (cluster: Snapshot): Facts<'ClusterOperator'> =>
+  cluster.get('ClusterOperator', operatorName) ?? {};
+
 export function isPausedBehind(cluster: Snapshot): boolean {
   const master = cluster.get('MachineConfigPool', 'master');
   return master?.paused === true && master.target !== master.current;
@@ -44,7 +57,7 @@ export function isPausedBehind(cluster: Snapshot): boolean {
 
 /** How the ClusterOperator differs from what the master pool calls for. */
 export function healthShortfall(cluster: Snapshot): Shortfall | undefined {
-  const { Available, Degraded } = cluster.get('ClusterOperator', operatorName) ?? {};
+  const { Available, Degraded } = healthOf(cluster);
   const behind = isPausedBehind(cluster);
   if (Available === 'True' && Degraded === (behind ? 'True' : 'False')) return undefined;
   const reason = `the ClusterOperator has Available=${Available ?? 'unset'} and Degraded=${Degraded ?? 'unset'} while ${behind ? 'the paused master pool is behind' : 'no paused pool is behind'}`;

@@ -1,4 +1,5 @@
 import type { Facts, Snapshot } from '../history/facts.js';
+import type { Change, History } from '../history/history.js';
 import { privateKeySecret, userDataSecret } from '../kube/names.js';
 import type { Shortfall } from './liveness.js';
 
@@ -7,6 +8,13 @@ export const nameOf = (key: string): string => key.slice(key.indexOf('/') + 1);
 /** Undefined while the Secret is missing or unreadable. */
 export const currentKey = (cluster: Snapshot): string | undefined =>
   cluster.get('Secret', privateKeySecret)?.keyHashes[0];
+
+/** Every change of the private key's Secret. */
+export const keySaves = (history: History): readonly Change<'Secret'>[] =>
+  history.changesOf('Secret', privateKeySecret);
+
+export const userDataKeys = (cluster: Snapshot): string[] | undefined =>
+  cluster.get('Secret', userDataSecret)?.keyHashes;
 
 /** It is not being deleted, and its Node has been configured. */
 export function isConfigured(cluster: Snapshot, { deleting, node = '' }: Facts<'Machine'>): boolean {
@@ -19,7 +27,7 @@ export function machinesOf(cluster: Snapshot, set: string | undefined): [string,
 
 export function userDataShortfall(cluster: Snapshot): Shortfall | undefined {
   const key = currentKey(cluster);
-  const held = cluster.get('Secret', userDataSecret)?.keyHashes;
+  const held = userDataKeys(cluster);
   if (key === undefined || (held?.length === 1 && held[0] === key)) return undefined;
   const problem = !held
     ? 'does not exist'

@@ -1,6 +1,5 @@
-import { operatorName } from '../../../helpers/kube/names.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { healthShortfall, isPausedBehind } from '../../../helpers/verdicts/proxy.js';
+import { healthOf, healthShortfall, isPausedBehind } from '../../../helpers/verdicts/proxy.js';
 import { fail, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 import { bug, pausesIn, revertIn } from './pauses.js';
 
@@ -39,7 +38,7 @@ export const degradedTracksPause = requirement({
       witness: 'Degraded came with the change, and went with the revert',
       context: (_, rv) => [pause.start.event, behind.event, revert && revert.rv <= rv ? revert.event : undefined],
     });
-    const witnessed = revert && history.at(revert.rv).get('ClusterOperator', operatorName)?.Degraded === 'True';
+    const witnessed = revert && healthOf(history.at(revert.rv)).Degraded === 'True';
     return outcome.verdict === 'pass' && !witnessed
       ? inconclusive('the ClusterOperator was not seen to stay Degraded until a revert')
       : outcome;

@@ -1,19 +1,7 @@
-import type { Snapshot } from '../../../helpers/history/facts.js';
-import { controllerConfigName, proxyName } from '../../../helpers/kube/names.js';
-import { eventually, type Shortfall } from '../../../helpers/verdicts/liveness.js';
-import { isSet, missingOnDaemons, sameProxy } from '../../../helpers/verdicts/proxy.js';
+import { eventually } from '../../../helpers/verdicts/liveness.js';
+import { isSet, missingInControllerConfig, missingOnDaemons } from '../../../helpers/verdicts/proxy.js';
 import { inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 import { bug, settingsWhilePaused } from './pauses.js';
-
-function missingInControllerConfig(cluster: Snapshot): Shortfall | undefined {
-  const config = cluster.get('ControllerConfig', controllerConfigName);
-  if (sameProxy(config, cluster.get('Proxy', proxyName))) return undefined;
-  return {
-    kind: 'ControllerConfig',
-    key: controllerConfigName,
-    reason: `the ControllerConfig still has the proxy ${config?.httpsProxy ?? config?.httpProxy ?? '(none)'}`,
-  };
-}
 
 export const reconfigures = requirement({
   id: 'proxy/reconfigures',

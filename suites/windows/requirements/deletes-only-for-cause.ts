@@ -1,7 +1,6 @@
 import { type History, lastUpTo, madeBy } from '../../../helpers/history/history.js';
-import { privateKeySecret } from '../../../helpers/kube/names.js';
 import { fail, inconclusive, pass, requirement } from '../../../helpers/verdicts/requirement.js';
-import { nameOf } from '../../../helpers/verdicts/windows.js';
+import { keySaves, nameOf } from '../../../helpers/verdicts/windows.js';
 import { type Deletion, deletionsIn, newKeys, wasConfigured } from './rotations.js';
 
 /** Whether the cluster has had another readable key than the Machine's since the Machine was configured. */
@@ -28,7 +27,7 @@ export const deletesOnlyForCause = requirement({
         event: linux.event,
         note: 'not a Windows Machine',
       });
-    const saves = history.changesOf('Secret', privateKeySecret);
+    const saves = keySaves(history);
     const deletions = deletionsIn(history);
     const needless = deletions.find((deletion) => !hasCause(history, deletion));
     if (needless) {

@@ -1,9 +1,8 @@
 import type { Facts } from '../../../helpers/history/facts.js';
 import { type Change, type History, madeBy, succeeded } from '../../../helpers/history/history.js';
-import { privateKeySecret } from '../../../helpers/kube/names.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { counted, fail, inconclusive, type Outcome, type Proof } from '../../../helpers/verdicts/requirement.js';
-import { machinesOf, nameOf, rotationShortfall } from '../../../helpers/verdicts/windows.js';
+import { keySaves, machinesOf, nameOf, rotationShortfall } from '../../../helpers/verdicts/windows.js';
 
 export interface Deletion extends Change<'Machine'> {
   before: Facts<'Machine'>;
@@ -40,8 +39,7 @@ export const pacedDeletionsIn = (history: History): Deletion[] =>
 
 /** Each change that brought a readable key other than the last readable one. The first key is among them. */
 export function newKeys(history: History): Change<'Secret'>[] {
-  return history
-    .changesOf('Secret', privateKeySecret)
+  return keySaves(history)
     .filter(({ after }) => after?.keyHashes[0])
     .filter(({ after }, index, all) => after?.keyHashes[0] !== all[index - 1]?.after?.keyHashes[0]);
 }

@@ -1,6 +1,5 @@
-import { userDataSecret } from '../../../helpers/kube/names.js';
 import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
-import { nameOf } from '../../../helpers/verdicts/windows.js';
+import { nameOf, userDataKeys } from '../../../helpers/verdicts/windows.js';
 import { deletionsIn, newKeys } from './rotations.js';
 
 export const userDataFirst = requirement({
@@ -16,7 +15,7 @@ export const userDataFirst = requirement({
         .findLast((change) => change.rv < rv);
       const hash = newKey?.after?.keyHashes[0];
       if (!hash) return inconclusive('no deletion followed a new key');
-      if (history.at(rv).get('Secret', userDataSecret)?.keyHashes.includes(hash)) return undefined;
+      if (userDataKeys(history.at(rv))?.includes(hash)) return undefined;
       const held = history.of('fault').findLast(({ phase, seq }) => phase === 'fired' && seq < event.seq);
       return fail(`Machine ${nameOf(key)} was deleted while the user data still held the old key`, newKey.event, held, {
         event,
