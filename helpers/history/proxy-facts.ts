@@ -1,6 +1,6 @@
 import type { ProxySettings } from '../kube/objects.js';
 import type { ProxyFacts } from './facts.js';
-import type { Secrets } from './secrets.js';
+import { type Secrets, shortestSecret } from './secrets.js';
 
 const withPassword = /^((?:[a-z][a-z0-9+.-]*:\/\/)?[^:/@]*:)(.*)(@[^@]*)$/is;
 
@@ -18,6 +18,7 @@ export function redactedUrl(url: string, secrets: Secrets): string {
   if (!password) return url;
   secrets.add(password);
   secrets.add(decoded(password));
+  if (password.length < shortestSecret) secrets.add(`${start}${password}@`);
   return `${start}[${secrets.digest(password)}]${end}`;
 }
 

@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 
-const shortestSecret = 6;
+/** A shorter one would also match text that is no secret. */
+export const shortestSecret = 6;
 
 /** What a secret becomes inside a longer base64 text, at each of the three alignments. */
 function base64Forms(secret: string): string[] {

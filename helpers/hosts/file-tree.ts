@@ -24,10 +24,11 @@ const transient = [
   '/etc/machine-config-daemon',
 ];
 const largestComparedBytes = 8 * 1024 * 1024;
+const clockTickMs = 20;
 
 interface Entry {
-  /** Tells whether the file must be read again. */
-  stamp: string;
+  /** Tells whether the file must be read again. A fresh file has none: a write in the same clock tick would not show. */
+  stamp: string | undefined;
   digest: string;
   mode: number;
 }
@@ -68,10 +69,13 @@ export class FileTree {
       if (stats.isDirectory())
         return readdirSync(join(this.root, path)).forEach((name) => this.visit(join(path, name), into));
       const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+      const fresh = Date.now() - stats.ctimeMs < clockTickMs;
       const known = this.entries.get(path);
       into.set(
         path,
-        known?.stamp === stamp ? known : { stamp, digest: this.digest(this.contentOf(path, stats)), mode: stats.mode },
+        known?.stamp === stamp
+          ? known
+          : { stamp: fresh ? undefined : stamp, digest: this.digest(this.contentOf(path, stats)), mode: stats.mode },
       );
     } catch (error) {
       // The daemon is at work meanwhile.
@@ -81,7 +85,8 @@ export class FileTree {
 
   private contentOf(path: string, stats: Stats): Buffer | string {
     if (stats.isSymbolicLink()) return readlinkSync(join(this.root, path));
-    if (!stats.isFile() || stats.size > largestComparedBytes) return `${stats.size} ${stats.mtimeMs}`;
+    const readable = stats.isFile() && (stats.mode & constants.S_IRUSR) !== 0;
+    if (!readable || stats.size > largestComparedBytes) return `${stats.size} ${stats.mtimeMs}`;
     const file = openSync(join(this.root, path), constants.O_NOFOLLOW | constants.O_NONBLOCK);
     try {
       return readFileSync(file);

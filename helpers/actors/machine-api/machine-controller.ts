@@ -18,6 +18,9 @@ export interface Cloud {
   destroy?(machine: Machine): Promise<void> | void;
 }
 
+const isValid = ({ metadata, spec }: Machine): boolean =>
+  Boolean(metadata.labels?.['machine.openshift.io/cluster-api-cluster'] && spec.providerSpec?.value);
+
 /** Takes each Machine through its phases, links it to its Node, and takes it apart in the real order. */
 export class MachineController {
   /** Its points are `PHASE MACHINE`. A Machine that is held stays in that phase. */
@@ -43,7 +46,7 @@ export class MachineController {
 
   private async step(key: string): Promise<unknown> {
     const machine = this.rig.recorder.objects(machines).get(key);
-    if (!machine) return;
+    if (!machine || !isValid(machine)) return;
     const { name, finalizers = [], deletionTimestamp } = machine.metadata;
     const phase = machine.status?.phase ?? 'New';
     if (!finalizers.includes(machineFinalizer)) {

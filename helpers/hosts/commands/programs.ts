@@ -25,8 +25,9 @@ const systemctl: Program = (args, { enabledUnits }) => {
   if (verb === 'is-active') return answer('active\n');
   if (['daemon-reload', 'list-units', 'list-unit-files', 'show', 'status', 'cat'].includes(verb)) return answer();
   if (['enable', 'disable', 'preset', 'mask'].includes(verb)) {
+    const doesMore = verb === 'mask' || args.includes('--now');
     const differing = units.filter((unit) => (enabledUnits.get(unit) ?? false) !== (verb === 'enable'));
-    return differing.length === 0
+    return differing.length === 0 && !doesMore
       ? answer()
       : change(() => differing.forEach((unit) => enabledUnits.set(unit, verb === 'enable')));
   }
