@@ -1,0 +1,89 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { targetFile } from '../support/files.js';
+import { filesUnder, LiveRun } from '../support/live-run.js';
+
+// A careless target. It watches a collection, keeps one field of each object in a file of its own, and logs that field in
+// many encodings. Then it runs the real role.
+const wrapper = `
+const fs = require('fs');
+const [collection, field, program, ...args] = process.argv.slice(2);
+const { clusters: [{ cluster }], users: [{ user }] } = JSON.parse(fs.readFileSync(process.env.KUBECONFIG));
+const options = {
+  ca: Buffer.from(cluster['certificate-authority-data'], 'base64'),
+  headers: { authorization: 'Bearer ' + user.token },
+};
+require('https').get(cluster.server + collection + '?watch=1', options, (events) => {
+  require('readline').createInterface({ input: events }).on('line', (line) => {
+    const { object } = JSON.parse(line);
+    const value = object.data ? atob(object.data[field] ?? '') : object.spec[field];
+    if (!value) return;
+    fs.appendFileSync(__filename + '.seen', JSON.stringify(value) + '\\n');
+    for (const text of [value, JSON.stringify(value), encodeURIComponent(value)])
+      console.log('leak', text, ...['', '1', '12'].map((start) => btoa(start + text)));
+  });
+  require('child_process').spawn(program, args, { stdio: 'inherit' });
+});`;
+
+async function runWrapped(role, collection, field, id, ...roleArgs) {
+  const command = ['${node}', '${wrapper}', collection, field, '${node}', '${main}', role, ...roleArgs];
+  const target = targetFile(
+    'extends: reference',
+    'variables: { wrapper: ./wrapper.cjs }',
+    `roles: { ${role}: { command: ${JSON.stringify(command)} } }`,
+  );
+  const run = new LiveRun(['--target', 't.yaml', '--only', id], {
+    files: { 't.yaml': target, 'wrapper.cjs': wrapper },
+  });
+  const { exitCode, all } = await run.ended;
+  expect(exitCode, all).to.equal(0);
+  const lines = readFileSync(join(run.cwd, 'wrapper.cjs.seen'), 'utf8').trim().split('\n');
+  const saved = [...filesUnder(run.out), { path: 'the output', text: all }];
+  const log = saved.find(({ path }) => path.endsWith(`/${role}.log`)).text;
+  return { run, saved, log, values: [...new Set(lines)].map((line) => JSON.parse(line)) };
+}
+
+/** The text itself, and the middle of its base64 at each alignment. */
+const spellings = (text) => [text, ...[0, 1, 2].map((start) => btoa(text.slice(start)).slice(0, -4))];
+
+function expectNowhere(saved, secrets) {
+  const forms = secrets.flatMap((secret) => [secret, encodeURIComponent(secret)]).flatMap(spellings);
+  const leaks = saved.filter(({ text }) => forms.some((form) => text.includes(form)));
+  expect(leaks.map(({ path }) => path)).to.deep.equal([]);
+}
+
+describe('a run whose target logs', () => {
+  it('proxy passwords saves none, and still tells the proxies apart', async () => {
+    const { run, saved, log, values } = await runWrapped(
+      'operator',
+      '/apis/config.openshift.io/v1/proxies',
+      'httpsProxy',
+      'proxy/reconfigures',
+    );
+    // Its letters and digits, which no encoding but base64 changes.
+    const passwords = values.map((url) => /^\w{12,}/.exec(new URL(url).password)[0]);
+    expect(new Set(passwords).size).to.equal(2);
+    expect(log).to.include('leak http://user:[secret]@').and.include('HTTPS_PROXY=http://user:[secret]@');
+    expectNowhere(saved, passwords);
+    const urls = Object.values(run.histories)
+      .join()
+      .match(/http:\/\/user:\[\w{12}\]@proxy\.invalid/g);
+    expect(new Set(urls).size).to.equal(2);
+  });
+
+  it('private keys saves none', async () => {
+    const { saved, log, values } = await runWrapped(
+      'windows',
+      '/api/v1/secrets',
+      'private-key.pem',
+      'windows/user-data-follows-key',
+    );
+    expect(values).to.have.length(3);
+    expect(log).to.include('PRIVATE KEY-----\n[secret]\n');
+    expectNowhere(
+      saved,
+      values.flatMap((key) => key.match(/^[\w+/=]{24,}$/gm)),
+    );
+  });
+});
