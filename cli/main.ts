@@ -3,7 +3,17 @@ import { messageOf, SetupError } from '../helpers/errors/setup-error.js';
 import { maxShards } from '../helpers/history/saved-run.js';
 import { suiteVersion } from '../helpers/system/package.js';
 import { plainLines } from '../reports/terminal/text.js';
-import { defaultNodes, type LabOptions, type ReportOptions, type RunOptions, type Shard } from './options.js';
+import { durationMs, settleFloorMs } from '../targets/duration.js';
+import {
+  defaultNodes,
+  type LabOptions,
+  type LiveOptions,
+  type ObserveOptions,
+  type UpOptions,
+  type ReportOptions,
+  type RunOptions,
+  type Shard,
+} from './options.js';
 
 const maxNodes = 5000;
 const maxJobs = 32;
@@ -29,15 +39,46 @@ const listed = (value: string, earlier: string[] = []): string[] => [
   ...value.split(',').map((item) => item.trim()),
 ];
 
-function withLabOptions(command: Command): Command {
+function duration(text: string): number {
+  if (!(durationMs(text) >= settleFloorMs && durationMs(text) < 2 ** 31))
+    throw new InvalidArgumentError(`Give a duration from ${settleFloorMs}ms to 500h, such as 90s or 20m.`);
+  return durationMs(text);
+}
+
+function withTargetOptions(command: Command): Command {
   return command
+    .option('--target <file|name>', 'a target file, or a built-in target', 'reference')
+    .option('--set <key=value>', "set one of the target's variables (repeatable)", repeated)
+    .option('--defect <name>', 'switch on a bug in the reference (nlc list --defects)');
+}
+
+function withControlPlaneOptions(command: Command): Command {
+  return command
+    .option('--assets <dir>', 'a folder with etcd and kube-apiserver')
+    .option('--crds <dir>', 'real CRDs to use in place of the generated ones');
+}
+
+function withKubeconfigOptions(command: Command): Command {
+  return command
+    .option('--kubeconfig <file>', 'default: $KUBECONFIG, or ~/.kube/config')
+    .option('--context <name>', 'default: the current one');
+}
+
+function withLiveOptions(command: Command): Command {
+  return withKubeconfigOptions(command)
+    .option('--settle <duration>', 'how long the installed implementation may take to react (default: 60s)', duration)
+    .option('--progress <duration>', 'how long it, or the cloud, may go without progress (default: 35m)', duration);
+}
+
+function withLabOptions(command: Command, clusters: string[]): Command {
+  return withControlPlaneOptions(command)
     .option('--only <id|suite>', 'judge only this requirement or suite (repeatable)', listed)
-    .addOption(new Option('--cluster <kind>', 'where to run').choices(['local']).default('local'))
+    .addOption(new Option('--cluster <kind>', 'where to run').choices(clusters).default('local'))
+    .option('--kind-name <name>', 'use this kind cluster, and create it if there is none')
+    .option('--kind-image <image>', "kind's node image")
     .option('--nodes <n>', 'workers in the storm', wholeNumber(1, maxNodes), defaultNodes)
     .option('--seed <n>', 'repeat the choices of an earlier run', wholeNumber(0, 2 ** 32))
     .option('--jobs <n>', 'scenarios at a time, each on a control plane of its own', wholeNumber(1, maxJobs))
-    .option('--assets <dir>', 'a folder with etcd and kube-apiserver')
-    .option('--crds <dir>', 'real CRDs to use in place of the generated ones')
     .option('--out <dir>', 'where histories and reports go (default: a new folder in results/)');
 }
 
@@ -50,14 +91,8 @@ const program = new Command('nlc')
 // Each command loads only what it needs.
 const exitWith = (code: number): void => void (process.exitCode = code);
 
-withLabOptions(
-  program
-    .command('run')
-    .description('run the scenarios against a target, and judge it')
-    .option('--target <file|name>', 'a target file, or a built-in target', 'reference')
-    .option('--set <key=value>', "set one of the target's variables (repeatable)", repeated)
-    .option('--defect <name>', 'switch on a bug in the reference (nlc list --defects)'),
-)
+const run = withTargetOptions(program.command('run').description('run the scenarios against a target, and judge it'));
+withLabOptions(run, ['local', 'kind', 'existing'])
   .addOption(
     new Option('--level <level>', 'which requirements count towards the exit code')
       .choices(['core', 'extended'])
@@ -70,7 +105,15 @@ withLabOptions(
   )
   .option('--rerun-failed <dir>', 'judge only what failed or was inconclusive in a saved run')
   .option('--shard <i/n>', 'play one part of the scenarios, for nlc report to merge', shard)
-  .option('--keep', 'leave the first scenario that fails running, until Ctrl-C')
+  .option('--keep', 'leave the first scenario that fails running, until Ctrl-C');
+withLiveOptions(run.optionsGroup('For --cluster existing:'))
+  .option('--allow-disruption', 'consent to machines and a pool of its own')
+  .option('--machine-set <name>', 'the set to clone (default: the first of ready Linux workers)')
+  .option('--pod-image <image>', "for the test's pods (default: the daemon's)")
+  .option('--proxy-url <url>', 'a working proxy to switch the cluster to (give two)', repeated)
+  .option('--allow-proxy-change', 'consent to that: kube-apiserver rolls, and Windows nodes reboot')
+  .option('--rotate-key <file>', 'a new Windows private key')
+  .option('--allow-key-rotation', 'consent to that: every Windows Machine is replaced, for good')
   .action(async (options: RunOptions) => exitWith(await (await import('./commands/run.js')).run(options)));
 
 program
@@ -98,7 +141,25 @@ program
 
 withLabOptions(
   program.command('selftest').description('show that the reference passes, and that each of its defects is caught'),
+  ['local', 'kind'],
 ).action(async (options: LabOptions) => exitWith(await (await import('./commands/selftest.js')).selftest(options)));
+
+withControlPlaneOptions(
+  withTargetOptions(program.command('up').description('keep a simulated cluster running with a target installed')),
+)
+  .option('--audit-log <file>', 'where the API server logs what is asked of it with the printed kubeconfig')
+  .action(async (options: UpOptions) => exitWith(await (await import('./commands/up.js')).up(options)));
+
+withKubeconfigOptions(
+  program.command('observe').description('record a live cluster and judge it, without a single write'),
+)
+  .option('--for <duration>', 'stop by itself after this long (default: at Ctrl-C)', duration)
+  .option('--out <dir>', 'where histories and reports go (default: a new folder in results/)')
+  .action(async (options: ObserveOptions) => exitWith(await (await import('./commands/observe.js')).observe(options)));
+
+withLiveOptions(program.command('restore').description('undo what an interrupted run left on a live cluster')).action(
+  async (options: LiveOptions) => exitWith(await (await import('./commands/restore.js')).restore(options)),
+);
 
 program
   .command('doctor')

@@ -1,8 +1,11 @@
+import { SetupError } from '../helpers/errors/setup-error.js';
 import type { Level } from '../helpers/history/events.js';
 
 export interface LabOptions {
   only?: string[];
-  cluster: 'local';
+  cluster: 'local' | 'kind' | 'existing';
+  kindName?: string;
+  kindImage?: string;
   nodes: number;
   seed?: number;
   jobs?: number;
@@ -17,7 +20,31 @@ export interface Shard {
   count: number;
 }
 
-export interface RunOptions extends LabOptions {
+export interface LiveOptions {
+  kubeconfig?: string;
+  context?: string;
+  /** In milliseconds, as is `progress`. */
+  settle?: number;
+  progress?: number;
+}
+
+export interface ObserveOptions extends LiveOptions {
+  out?: string;
+  for?: number;
+}
+
+export interface UpOptions extends Pick<RunOptions, 'target' | 'set' | 'defect' | 'assets' | 'crds'> {
+  auditLog?: string;
+}
+
+export interface RunOptions extends LabOptions, LiveOptions {
+  allowDisruption?: boolean;
+  machineSet?: string;
+  podImage?: string;
+  proxyUrl?: string[];
+  allowProxyChange?: boolean;
+  rotateKey?: string;
+  allowKeyRotation?: boolean;
   target: string;
   set?: string[];
   defect?: string;
@@ -34,3 +61,38 @@ export interface ReportOptions {
 }
 
 export const defaultNodes = 50;
+
+const onlyFor: Record<string, (keyof RunOptions)[]> = {
+  local: ['assets', 'jobs'],
+  kind: ['kindName', 'kindImage'],
+  'local kind': ['set', 'defect', 'crds', 'keep', 'shard', 'seed'],
+  existing: [
+    'kubeconfig',
+    'context',
+    'settle',
+    'progress',
+    'allowDisruption',
+    'machineSet',
+    'podImage',
+    'proxyUrl',
+    'allowProxyChange',
+    'rotateKey',
+    'allowKeyRotation',
+  ],
+};
+
+/** A flag that is ignored in silence would let the user believe that another cluster or target was judged. */
+export function assertFitsCluster(options: Partial<RunOptions>): void {
+  for (const [clusters, names] of Object.entries(onlyFor)) {
+    const stray = clusters.split(' ').includes(options.cluster ?? '')
+      ? undefined
+      : names.find((name) => options[name] !== undefined);
+    const flag = stray?.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    if (flag)
+      throw new SetupError(
+        `--${flag} is for --cluster ${clusters.replace(' ', ' or ')}. Leave it out, or choose that cluster.`,
+      );
+  }
+  if (options.cluster === 'existing' && options.target !== 'reference')
+    throw new SetupError('--cluster existing judges the implementation that is installed there. Leave --target out.');
+}

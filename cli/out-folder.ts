@@ -6,7 +6,15 @@ import { removeTree } from '../helpers/system/scratch.js';
 import { mergedFolder, runPath, reportFiles } from '../reports/layout.js';
 
 export const allureFolder = 'allure-results';
-const ownEntries = [planFile, ...Object.values(reportFiles), allureFolder, mergedFolder, 'scenarios'];
+export const clusterLogsFolder = 'kind-logs';
+const ownEntries = [
+  clusterLogsFolder,
+  planFile,
+  ...Object.values(reportFiles),
+  allureFolder,
+  mergedFolder,
+  'scenarios',
+];
 
 function newResultsFolder(): string {
   mkdirSync('results', { recursive: true });

@@ -1,3 +1,4 @@
+import { messageOf } from '../helpers/errors/setup-error.js';
 import { plannedScenarios, type Plan } from '../helpers/history/saved-run.js';
 import type { Scenario } from '../helpers/scenario/scenario.js';
 import { scenarios } from '../suites/catalogue.js';
@@ -12,6 +13,8 @@ export interface Performance {
   orders: Order[];
   jobs: Job[];
   allureResults: string;
+  /** Where the cluster's own logs go, if a scenario fails or is inconclusive. */
+  clusterLogs?: string;
   /** Gets the means to stop an order's scenarios. */
   listen(callOff: (order: number) => void): LabListener;
 }
@@ -50,6 +53,10 @@ export async function perform(performance: Performance): Promise<'finished' | 'i
       runInMocha(running, orders, jobs, allureResults),
     );
     await Promise.race([Promise.all([firstStarts, inMocha]), lab.pool.broken]);
+    if (performance.clusterLogs && lab.wentWrong)
+      await lab.provider
+        .exportLogs?.(performance.clusterLogs)
+        .catch((error: unknown) => console.error(`warning: ${messageOf(error)}`));
     return 'finished';
   };
   try {

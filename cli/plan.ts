@@ -42,7 +42,7 @@ function whySkipped(
   return lacking && `the cluster lacks ${lacking}`;
 }
 
-function assertRequired(required: string[], entries: Plan['requirements']): void {
+export function assertRequired(required: string[], entries: Plan['requirements']): void {
   const profiles = [...suiteNames, ...new Set(requirements.map(profileOf))];
   for (const name of required) {
     if (!profiles.includes(name))
@@ -90,6 +90,7 @@ export function planRun(options: RunOptions, target: Target, meets: readonly Nee
       ...target.settings,
       ...(options.defect ? ['--defect', options.defect] : []),
       ...(options.nodes === defaultNodes ? [] : ['--nodes', String(options.nodes)]),
+      ...(options.cluster === 'local' ? [] : ['--cluster', options.cluster]),
       ...(options.crds ? ['--crds', options.crds] : []),
       ...['--seed', String(seed)],
     ],

@@ -8,4 +8,6 @@ export interface Cluster {
 /** One kind of cluster. A run asks it for a cluster per worker. */
 export interface ClusterProvider {
   start(): Promise<Cluster>;
+  /** The cluster's own logs, for a run that went wrong. */
+  exportLogs?(folder: string): Promise<void>;
 }

@@ -1,7 +1,16 @@
 import type { Report } from './report.js';
 import { colourlessStory } from './terminal/failure.js';
 import { plain } from './terminal/text.js';
-import { clustersOf, explained, having, profileName, requirementsOf, shardNotice, tally, titleOf } from './wording.js';
+import {
+  clustersOf,
+  explained,
+  having,
+  profileName,
+  requirementsOf,
+  coverageNotice,
+  tally,
+  titleOf,
+} from './wording.js';
 
 /** Also defuses what GitHub would turn into a link, a mention or a formula. */
 const text = (value: string): string => plain(value).replace(/[\\`*_[\]<>|&~$#@!]|:(?=\S)|(?<=www)\./gi, '\\$&');
@@ -31,7 +40,7 @@ export function markdownSummary(report: Report): string {
   const blocks = [
     `## Node lifecycle conformance: ${text(titleOf(report))}`,
     `${tally(requirements)}. Judged by ${text([`nlc ${suiteVersion}`, ...clustersOf(scenarios)].join(', '))}.`,
-    shardNotice(report),
+    coverageNotice(report),
     table(['Profile', 'Result', 'Core requirements'], profileRows),
     failures.length > 0 && '### Failures',
     ...failures.map((failure) => indented(colourlessStory(report, failure))),

@@ -8,12 +8,17 @@ const identifying = ['organization', 'project', 'version', 'defect'];
 
 function implementationDifference(a: SavedRun, b: SavedRun): string | undefined {
   const [one, other] = [a.plan.target, b.plan.target];
+  const commits = [one.identity.commit ?? '', other.identity.commit ?? ''].sort();
+  if ((isLive(a) || isLive(b)) && commits[0])
+    return commits[1]?.startsWith(commits[0]) ? undefined : `identity.commit is ${commits.join(' and ')}`;
   const field = identifying.find((name) => one.identity[name] !== other.identity[name]);
   if (field)
     return `identity.${field} is ${one.identity[field] ?? 'not set'} and ${other.identity[field] ?? 'not set'}`;
   // What is installed on a live cluster has no digest here, so only the stated version ties it to another run.
   if (isLive(a) || isLive(b))
-    return one.identity.version ? undefined : 'a live run merges only when identity.version names the source commit';
+    return one.identity.version
+      ? undefined
+      : 'a live run merges only when identity.version names the source commit, or both have identity.commit';
   if (one.name !== other.name) return `the targets are ${one.name} and ${other.name}`;
   const sharedRoles: string[] = one.roles.filter((role) => other.roles.includes(role));
   const program = Object.keys({ ...one.digests, ...other.digests }).find(

@@ -1,5 +1,6 @@
 // Phrases that several reports share. They hold the cluster's text as it is: each report escapes it in its own way.
 import { seconds } from '../helpers/history/narrate.js';
+import { needsLab } from '../helpers/history/saved-run.js';
 import type { PlacedFinding, ProfileResult, RequirementResult } from '../helpers/verdicts/judge.js';
 import type { Verdict } from '../helpers/verdicts/requirement.js';
 import type { Report, ScenarioSummary } from './report.js';
@@ -62,7 +63,20 @@ export const standInsOf = (scenarios: ScenarioSummary[]): string[] =>
     ),
   );
 
-export function shardNotice({ runs: [run, ...others] }: Report): string | undefined {
+function liveNotice({ requirements }: Report): string {
+  const judged = requirements.filter(({ verdict }) => verdict !== 'skipped');
+  const passed = judged.filter(({ verdict }) => verdict === 'pass').length;
+  const lab = requirements
+    .filter(({ verdict, reason }) => verdict === 'skipped' && reason.endsWith(needsLab))
+    .map(({ id }) => id);
+  const rest = lab.length > 0 ? ` These need a lab run: ${lab.join(', ')}.` : '';
+  return `On this live cluster ${judged.length} of ${requirements.length} requirements can be judged, and ${passed} of those passed.${rest}`;
+}
+
+/** What a lone shard or a lone live run leaves open. */
+export function coverageNotice(report: Report): string | undefined {
+  const [run, ...others] = report.runs;
+  if (run?.cluster === 'existing' && others.length === 0) return liveNotice(report);
   if (!run?.shard || run.shard === '1/1' || others.length > 0) return undefined;
   return `This is shard ${run.shard} alone. Merge the shards with nlc report to judge the profiles.`;
 }

@@ -3,9 +3,10 @@ import { isAbsolute, normalize } from 'node:path';
 import type { Role } from '../helpers/history/events.js';
 import { keyOf } from '../helpers/kube/objects.js';
 import type { Player } from '../helpers/scenario/stage.js';
+import { durationMs } from './duration.js';
 import type { Layers } from './layers.js';
 import { fill, fillDeep, hostVariables, placeholdersIn, placeholdersUnder } from './placeholders.js';
-import { durationMs, type RoleEntry } from './schema.js';
+import type { RoleEntry } from './schema.js';
 import { asPath, type Variables } from './variables.js';
 
 /** Command, env and files still hold their placeholders: they are filled once, when a process starts. */
@@ -81,7 +82,7 @@ export function resolveRole(
   variables.require({ env: entry.env, files: folderFiles }, path, true);
   variables.require({ objects: entry.objects, files: rootFiles, windowsHost: { version } }, path);
   variables.require(layers.content.objects, ['objects']);
-  const { settle, progress } = { ...defaultTiming, ...layers.content.timing, ...entry.timing };
+  const { settle, progress, recovery = progress } = { ...defaultTiming, ...layers.content.timing, ...entry.timing };
   const { kinds = ['rhcos', 'rhel'], commands = [], ownState = [] } = entry.host ?? {};
   return {
     command,
@@ -92,6 +93,7 @@ export function resolveRole(
     host: { kinds, commands, ownState },
     windows: { version: fill(String(version), variables.values), commands: answers },
     timing: { settleMs: durationMs(settle), progressMs: durationMs(progress) },
+    recoveryMs: durationMs(recovery),
     setsProgress: entry.timing?.progress !== undefined,
     objects: fillDeep([...(layers.content.objects ?? []), ...(entry.objects ?? [])], variables.values),
     locks: (entry.locks ?? []).map(({ apiVersion, kind, ...metadata }) => ({

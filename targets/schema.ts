@@ -1,14 +1,6 @@
 import { z } from 'zod';
 import { roles } from '../helpers/history/events.js';
-
-export const settleFloorMs = 250;
-const unitMs: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-const durationPattern = /^(\d+(?:\.\d+)?)(ms|s|m|h)$/;
-
-export function durationMs(duration: string): number {
-  const [, amount, unit = ''] = durationPattern.exec(duration) ?? [];
-  return Number(amount) * (unitMs[unit] ?? NaN);
-}
+import { durationMs, durationPattern, settleFloorMs } from './duration.js';
 
 const durationHint = 'expected a duration with its unit, such as 500ms, 2s or 3m';
 const duration = z
@@ -25,6 +17,7 @@ const timing = z.strictObject({
     .optional()
     .describe('How long the target may take to react. "Nothing happened" counts only after it.'),
   progress: duration.optional().describe('How long the target may go without progress before a wait expires.'),
+  recovery: duration.optional().describe('Takes the place of progress in scenarios that inject API faults.'),
 });
 
 /** YAML reads an unquoted 8080 or true as no string, but on a command line it is one. */
@@ -175,6 +168,7 @@ export const targetSchema = z.strictObject(
         project: word.optional(),
         url: word.optional(),
         version: word.optional(),
+        commit: word.optional(),
         contact: word.optional(),
       })
       .optional(),

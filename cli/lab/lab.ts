@@ -32,11 +32,13 @@ export class Lab {
   readonly pool: ClusterPool;
   private readonly visits = new Map<Socket, Job & { pid: number }>();
   private readonly calledOff = new Set<number>();
+  /** Some scenario did not pass. */
+  wentWrong = false;
   private closed = false;
   private firstStarts: Promise<unknown> = Promise.resolve();
 
   constructor(
-    provider: ClusterProvider,
+    readonly provider: ClusterProvider,
     readonly scratch: Scratch,
     private readonly certificate: Certificate,
     readonly jobs: number,
@@ -123,12 +125,14 @@ export class Lab {
       if (message.type === 'return') clean = message.clean;
       if (message.type !== 'judged') continue;
       judged = true;
+      this.wentWrong ||= message.findings.some(({ verdict }) => verdict !== 'pass');
       this.listener.finished?.(job, message.findings);
       if (order.keep && message.findings.some(({ verdict }) => verdict === 'fail'))
         this.keep(job, cluster.access.kubeconfig);
     }
     this.visits.delete(socket);
     if (this.closed) return;
+    this.wentWrong ||= !judged;
     if (!judged) this.listener.finished?.(job, undefined);
     this.pool.giveBack(cluster, clean);
   }

@@ -1,6 +1,8 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { readCrds } from '../../clusters/crds.js';
-import { ensureAssets } from '../../clusters/local/assets.js';
+import { findKind } from '../../clusters/kind/kind-command.js';
+import { kindCluster, type KindOptions } from '../../clusters/kind/provider.js';
+import { ensureAssets, findAssets } from '../../clusters/local/assets.js';
 import { localClusters } from '../../clusters/local/provider.js';
 import type { Plan } from '../../helpers/history/saved-run.js';
 import { loopbackCertificate } from '../../helpers/system/certificate.js';
@@ -40,8 +42,15 @@ export function orderFor(
   return { target, standIn, folder, seed: plan.seed, nodes, selected, keep };
 }
 
+/** Finds what the user can correct, before an earlier run in --out is replaced. */
+export async function assertLabCanOpen({ cluster, assets, crds }: LabOptions): Promise<void> {
+  if (crds) readCrds(crds);
+  if (cluster === 'kind') await findKind();
+  else findAssets(assets);
+}
+
 export async function openLab(
-  options: LabOptions,
+  options: LabOptions & KindOptions,
   orders: Order[],
   scenarioCount: number,
   listener: LabListener,
@@ -50,10 +59,18 @@ export async function openLab(
     extraKinds: orders.flatMap(({ target }) => target.kinds),
     real: options.crds ? readCrds(options.crds) : [],
   };
-  const [assets, certificate] = await Promise.all([ensureAssets(options.assets, console.error), loopbackCertificate()]);
+  const onKind = options.cluster === 'kind';
+  const [programs, certificate] = await Promise.all([
+    onKind ? findKind() : ensureAssets(options.assets, console.error),
+    loopbackCertificate(),
+  ]);
   const scratch = Scratch.create();
-  const jobs = Math.min(options.jobs ?? defaultJobs(orders), scenarioCount);
-  const lab = new Lab(localClusters(assets, scratch, certificate, crds), scratch, certificate, jobs, orders, listener);
+  const provider =
+    'etcd' in programs
+      ? localClusters(programs, scratch, certificate, crds)
+      : kindCluster(programs, scratch, crds, options);
+  const jobs = onKind ? 1 : Math.min(options.jobs ?? defaultJobs(orders), scenarioCount);
+  const lab = new Lab(provider, scratch, certificate, jobs, orders, listener);
   await lab.open();
   return lab;
 }

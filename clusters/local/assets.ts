@@ -1,6 +1,6 @@
-import { accessSync, constants, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
+import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { messageOf, SetupError } from '../../helpers/errors/setup-error.js';
 import { findProgram, isExecutable } from '../../helpers/system/programs.js';
@@ -24,16 +24,35 @@ function passingFolder(prefix: string): string {
   return folder;
 }
 
-function cacheFolder(): string {
-  const folder = process.env.NLC_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'nlc');
+function isWritable(folder: string): boolean {
   try {
-    mkdirSync(folder, { recursive: true });
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
-    return folder;
+    return true;
   } catch {
-    // A read-only home, as in Prow. The folder is new, since others can write to the temporary one.
-    return (temporaryCache ??= passingFolder(join(tmpdir(), 'nlc-cache-')));
+    return false;
   }
+}
+
+/** Empty for a user id that has no account. */
+function home(): string {
+  try {
+    return homedir();
+  } catch {
+    return '';
+  }
+}
+
+function cacheFolder(): string {
+  const usual = process.env.NLC_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(home() || '/', '.cache'), 'nlc');
+  if (isWritable(usual)) return usual;
+  // A read-only home, as in Prow. Others can write to the temporary folder, and could plant programs there.
+  const fallback = join(tmpdir(), `nlc-cache-${process.getuid?.()}`);
+  if (isWritable(fallback) && lstatSync(fallback).isDirectory() && lstatSync(fallback).uid === process.getuid?.())
+    return fallback;
+  throw new SetupError(
+    `Neither ${usual} nor ${fallback} can hold the control plane. Set NLC_CACHE to a folder of your own.`,
+  );
 }
 
 const installation = (cache: string): string => join(cache, 'control-plane-1.34');
@@ -65,7 +84,9 @@ async function fromConda(prefix: string): Promise<void> {
   const conda = findConda();
   if (!conda) throw new Error('no micromamba, mamba or conda on PATH');
   const args = ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...condaPackages];
-  await execa(conda, args, { stdin: 'ignore', timeout: installMs });
+  // It keeps its downloads under the home folder.
+  const env = isWritable(home()) ? {} : { HOME: dirname(prefix), CONDA_PKGS_DIRS: join(dirname(prefix), 'packages') };
+  await execa(conda, args, { env, stdin: 'ignore', timeout: installMs });
 }
 
 async function fromRelease(prefix: string): Promise<void> {

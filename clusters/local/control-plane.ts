@@ -13,6 +13,8 @@ import type { Assets } from './assets.js';
 
 export interface ControlPlane {
   kubeconfig: string;
+  /** For another user, whose requests alone go to the audit log. */
+  visitorKubeconfig: string;
   client: KubeClient;
   stop(): Promise<void>;
 }
@@ -20,7 +22,7 @@ export interface ControlPlane {
 const bootMs = 120_000;
 
 // etcd listens on sockets in a private folder: on a port it would let any local user in, past the API server.
-const etcdFlags = [
+export const etcdFlags = [
   '--data-dir=etcd',
   '--listen-client-urls=unix://client:0',
   '--advertise-client-urls=unix://client:0',
@@ -54,20 +56,37 @@ const apiServerFlags = [
   '--profiling=false',
 ];
 
-async function boot(assets: Assets, scratch: Scratch, certificate: Certificate): Promise<ControlPlane> {
+const auditPolicy = {
+  apiVersion: 'audit.k8s.io/v1',
+  kind: 'Policy',
+  rules: [{ level: 'Metadata', users: ['visitor'] }],
+};
+
+async function boot(
+  assets: Assets,
+  scratch: Scratch,
+  certificate: Certificate,
+  auditLog?: string,
+): Promise<ControlPlane> {
   const cwd = scratch.folder('cluster');
-  const token = randomBytes(24).toString('hex');
+  const [token = '', visitorToken = ''] = [1, 2].map(() => randomBytes(24).toString('hex'));
   const [port] = await freePorts(1);
   writeFileSync(join(cwd, 'tls.crt'), certificate.cert);
   writeFileSync(join(cwd, 'tls.key'), certificate.key);
-  writeFileSync(join(cwd, 'tokens.csv'), `${token},nlc,nlc,system:masters\n`);
+  writeFileSync(
+    join(cwd, 'tokens.csv'),
+    `${token},nlc,nlc,system:masters\n${visitorToken},visitor,visitor,system:masters\n`,
+  );
+  writeFileSync(join(cwd, 'audit.json'), JSON.stringify(auditPolicy));
+  const auditFlags = auditLog ? ['--audit-policy-file=audit.json', `--audit-log-path=${auditLog}`] : [];
 
   const start = (...command: string[]): ProcessGroup => new ProcessGroup(scratch, { command, cwd, env: {} });
   const programs = {
     etcd: start(assets.etcd, ...etcdFlags),
-    'kube-apiserver': start(assets.apiServer, ...apiServerFlags, `--secure-port=${port}`),
+    'kube-apiserver': start(assets.apiServer, ...apiServerFlags, ...auditFlags, `--secure-port=${port}`),
   };
-  const kubeconfig = kubeconfigFor({ server: `https://127.0.0.1:${port}`, ca: certificate.cert, token });
+  const endpoint = { server: `https://127.0.0.1:${port}`, ca: certificate.cert };
+  const kubeconfig = kubeconfigFor({ ...endpoint, token });
   const client = new KubeClient(await connect(kubeconfig));
   let serving = false;
   const stop = async (): Promise<void> => {
@@ -93,7 +112,7 @@ async function boot(assets: Assets, scratch: Scratch, certificate: Certificate):
     const polling = { retries: Infinity, factor: 1, minTimeout: 50, maxRetryTime: bootMs, signal: died.signal };
     await pRetry(() => client.send('GET', '/readyz'), polling);
     serving = true;
-    return { kubeconfig, client, stop };
+    return { kubeconfig, visitorKubeconfig: kubeconfigFor({ ...endpoint, token: visitorToken }), client, stop };
   } catch (error) {
     await stop();
     throw new SetupError(
@@ -103,8 +122,13 @@ async function boot(assets: Assets, scratch: Scratch, certificate: Certificate):
 }
 
 /** A bare etcd and kube-apiserver. */
-export function startControlPlane(assets: Assets, scratch: Scratch, certificate: Certificate): Promise<ControlPlane> {
+export function startControlPlane(
+  assets: Assets,
+  scratch: Scratch,
+  certificate: Certificate,
+  auditLog?: string,
+): Promise<ControlPlane> {
   // Another program can take the port between choosing and binding it.
   const shouldRetry = ({ error }: { error: Error }): boolean => error.message.includes('address already in use');
-  return pRetry(() => boot(assets, scratch, certificate), { retries: 3, minTimeout: 0, shouldRetry });
+  return pRetry(() => boot(assets, scratch, certificate, auditLog), { retries: 3, minTimeout: 0, shouldRetry });
 }

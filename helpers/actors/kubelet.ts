@@ -1,16 +1,28 @@
+import { randomUUID } from 'node:crypto';
+import { applyObject } from '../kube/apply.js';
 import { ignoreNotFound, type KubeClient } from '../kube/client.js';
-import { nodes, pods } from '../kube/kinds.js';
+import { leases, nodes, objectPath, pods } from '../kube/kinds.js';
 import { osLabel } from '../kube/names.js';
-import { type Condition, keyOf, type Node, type Pod } from '../kube/objects.js';
+import { type Condition, keyOf, microTime, type Node, type Pod } from '../kube/objects.js';
 import type { Rig } from '../scenario/rig.js';
 import { mapConcurrently } from '../system/concurrency.js';
 import { Gates } from './gates.js';
 import { reconciler } from './reconciler.js';
 
 const heartbeatMs = 10_000;
+const capacity = { cpu: '16', memory: '64Gi', pods: '110' };
+
+/** Where a scheduler runs, it keeps the cluster's real pods off fake nodes. */
+export const fakeNodeTaint = { key: 'nlc.invalid/fake', effect: 'NoSchedule' };
 
 function readyCondition(ready: boolean): Condition {
   return { type: 'Ready', status: ready ? 'True' : 'False', lastHeartbeatTime: new Date().toISOString() };
+}
+
+/** kind's network plugin routes to the InternalIP of every node, and crashes on one that it cannot reach. */
+function fitForKind({ metadata, spec, status }: Node): Node {
+  const addresses = status?.addresses?.map(({ address }) => ({ type: 'ExternalIP', address }));
+  return { metadata, spec: { ...spec, taints: [fakeNodeTaint] }, status: { ...status, addresses } };
 }
 
 /** The kubelets of all fake nodes: they register, report, run pods and end them. */
@@ -19,55 +31,75 @@ export class Kubelet {
   readonly terminations: Gates;
   private readonly client: KubeClient;
   private readonly registered = new Set<string>();
-  private readonly heartbeats: NodeJS.Timeout;
+  private silent = false;
 
   constructor(private readonly rig: Rig) {
     this.client = rig.as('kubelet');
     this.terminations = new Gates(rig);
-    const terminate = reconciler(rig, async (key) => {
-      await this.terminations.pass(key);
-      await this.client.delete(pods, key, { gracePeriodSeconds: 0 });
-    });
-    rig.recorder.on(pods, (pod, deleted) => {
-      if (!deleted && pod.metadata.deletionTimestamp && this.registered.has(pod.spec.nodeName ?? ''))
-        terminate(keyOf(pod));
-    });
-    this.heartbeats = setInterval(() => rig.inBackground(this.beat()), heartbeatMs);
-    rig.onClose(() => this.silence());
+    const tend = reconciler(rig, (key) => this.tend(key));
+    rig.recorder.on(pods, (pod) => this.registered.has(pod.spec.nodeName ?? '') && tend(keyOf(pod)));
+    const heartbeats = setInterval(() => rig.inBackground(this.beat()), heartbeatMs);
+    rig.onClose(() => clearInterval(heartbeats));
   }
 
-  /** Ends the heartbeats, which would wake a controller that missed an event. */
+  /** Ends the heartbeats in the Nodes' status, which would wake a controller that missed an event. */
   silence(): void {
-    clearInterval(this.heartbeats);
+    this.silent = true;
   }
 
-  register({ metadata, spec, status }: Node): Promise<Node> {
+  async register({ metadata, spec, status }: Node): Promise<Node> {
     this.registered.add(metadata.name);
     const labels = { 'kubernetes.io/hostname': metadata.name, [osLabel]: 'linux', ...metadata.labels };
     const annotations = { 'volumes.kubernetes.io/controller-managed-attach-detach': 'true', ...metadata.annotations };
-    return this.client.create(nodes, {
+    const node = {
       metadata: { ...metadata, labels, annotations },
       spec,
-      status: { ...status, conditions: [readyCondition(true)] },
-    });
+      status: { ...status, capacity, conditions: [readyCondition(true)], nodeInfo: { bootID: randomUUID() } },
+    };
+    return this.client.create(nodes, this.rig.stage.cluster.hasControllers ? fitForKind(node) : node);
   }
 
+  /** A node that comes back has rebooted. */
   async report(name: string, ready: boolean): Promise<void> {
-    await this.client
-      .patch(nodes, name, { status: { conditions: [readyCondition(ready)] } }, 'status')
-      .catch(ignoreNotFound);
+    const back = ready && this.rig.recorder.get('Node', name)?.ready === false;
+    const status = { conditions: [readyCondition(ready)], ...(back && { nodeInfo: { bootID: randomUUID() } }) };
+    await this.client.patch(nodes, name, { status }, 'status').catch(ignoreNotFound);
   }
 
-  async run(pod: Pod): Promise<void> {
-    await this.client.create(pods, pod);
-    const status = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] };
-    await this.client.patch(pods, keyOf(pod), { status }, 'status');
+  private async tend(key: string): Promise<void> {
+    const pod: Pod | undefined = this.rig.recorder.objects(pods).get(key);
+    if (!pod) return;
+    // Whoever made it, it cannot end without this kubelet, so it goes with the scenario.
+    this.rig.requests.created.add(objectPath(pods, key));
+    if (pod.metadata.deletionTimestamp) {
+      await this.terminations.pass(key);
+      await this.client.delete(pods, key, { gracePeriodSeconds: 0, preconditions: { uid: pod.metadata.uid } });
+    } else if (pod.status?.phase === 'Pending') {
+      await this.client.patch(
+        pods,
+        key,
+        { status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] } },
+        'status',
+      );
+    }
   }
 
   private async beat(): Promise<void> {
     const renew = ({ status }: Node): void =>
       status?.conditions?.forEach((condition) => (condition.lastHeartbeatTime = new Date().toISOString()));
-    const living = [...this.registered].filter((name) => this.rig.recorder.get('Node', name));
-    await mapConcurrently(living, (name) => this.client.update(nodes, name, renew, 'status').catch(ignoreNotFound), 4);
+    const beat = async (name: string): Promise<void> => {
+      if (!this.silent) await this.client.update(nodes, name, renew, 'status').catch(ignoreNotFound);
+      // The node lifecycle controller takes a node without a fresh Lease for dead.
+      const lease = {
+        metadata: { name, namespace: 'kube-node-lease' },
+        spec: { holderIdentity: name, renewTime: microTime() },
+      };
+      if (this.rig.stage.cluster.hasControllers) await applyObject(this.client, lease, leases);
+    };
+    await mapConcurrently(
+      [...this.registered].filter((name) => this.rig.recorder.get('Node', name)),
+      beat,
+      4,
+    );
   }
 }

@@ -28,6 +28,8 @@ export const headerSchema = z.object({
     z.object({ playedBy: z.enum(['target', 'reference', 'harness']), command: z.array(z.string()).optional() }),
   ),
   timing: timingSchema,
+  /** By requirement: who else could have broken it here, which makes a failure inconclusive. */
+  doubts: z.record(z.string(), z.string()).optional(),
   limits: z.object({ nodes: z.number(), waitCapMs: z.number() }),
 });
 export type Header = z.infer<typeof headerSchema>;
@@ -60,6 +62,8 @@ const requestEvent = z.object({
   actor: z.string(),
   /** Made by the harness, not through the proxy. */
   harness: z.boolean().optional(),
+  /** Not seen, but inferred from the change that it made on a live cluster. */
+  inferred: z.boolean().optional(),
   verb: z.enum(verbs),
   resource: z.string(),
   subresource: text,

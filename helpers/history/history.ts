@@ -112,6 +112,11 @@ export class History {
     return { get, all };
   }
 
+  /** On a live cluster no request of the target is seen, and no host. */
+  get live(): boolean {
+    return this.header.cluster.kind === 'existing';
+  }
+
   get final(): Snapshot {
     return this.at(this.lastVersion);
   }

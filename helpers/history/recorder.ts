@@ -10,6 +10,15 @@ import type { HistoryWriter } from './writer.js';
 
 const catchUpMs = 30_000;
 
+/** Narrows what is recorded. An object that stops being kept counts as deleted. */
+export interface Scope {
+  /** Only these kinds are watched. */
+  keeps: Partial<Record<KindName, (object: KubeObject) => boolean>>;
+  queries?: Partial<Record<KindName, Record<string, string>>>;
+}
+
+type FactListener = (kind: KindName, object: KubeObject, before: Facts | undefined, after: Facts | undefined) => void;
+
 interface Watched {
   mirror: Mirror<KubeObject>;
   facts: Map<string, Facts>;
@@ -17,6 +26,8 @@ interface Watched {
 
 /** Watches the cluster and writes each change of its facts to the history. It is also the scenario's live view. */
 export class Recorder implements Snapshot {
+  /** The objects that were there at the start have been recorded. */
+  listed = false;
   private readonly watched = new Map<string, Watched>();
   private readonly emitter = new EventEmitter().setMaxListeners(0);
 
@@ -24,18 +35,25 @@ export class Recorder implements Snapshot {
     private readonly client: KubeClient,
     private readonly history: HistoryWriter,
     private readonly secrets: Secrets,
+    private readonly scope?: Scope,
   ) {
-    for (const name of Object.keys(recordedKinds) as KindName[]) {
-      const mirror = new Mirror(client, recordedKinds[name].kind, {
-        changed: (object, deleted) => this.changed(name, object, deleted),
-        gap: () => history.trouble(`the watch on ${name} objects missed changes`),
-      });
+    for (const name of Object.keys(scope?.keeps ?? recordedKinds) as KindName[]) {
+      const mirror = new Mirror(
+        client,
+        recordedKinds[name].kind,
+        {
+          changed: (object, deleted) => this.changed(name, object, deleted),
+          gap: () => history.trouble(`the watch on ${name} objects missed changes`),
+        },
+        scope?.queries?.[name],
+      );
       this.watched.set(name, { mirror, facts: new Map() });
     }
   }
 
   async start(): Promise<void> {
     await Promise.all([...this.watched.values()].map(({ mirror }) => mirror.start()));
+    this.listed = true;
   }
 
   stop(): void {
@@ -59,7 +77,7 @@ export class Recorder implements Snapshot {
     this.emitter.on(kind.kind, listener);
   }
 
-  onFactChange(listener: () => void): void {
+  onFactChange(listener: FactListener): void {
     this.emitter.on('facts', listener);
   }
 
@@ -78,7 +96,7 @@ export class Recorder implements Snapshot {
   async catchUp(): Promise<number> {
     const versions = await Promise.all(
       [...this.watched.values()].map(async ({ mirror }) => {
-        const list = await this.client.listMetadata(mirror.kind);
+        const list = await this.client.listMetadata(mirror.kind, mirror.query);
         const listed = new Set(list.items.map(keyOf));
         const newest = list.items.reduce((rv, item) => Math.max(rv, versionOf(item)), 0);
         const deletionsSeen = (): boolean =>
@@ -122,14 +140,16 @@ export class Recorder implements Snapshot {
   private recordFacts(kind: KindName, object: KubeObject, deleted: boolean): void {
     const key = keyOf(object);
     const known = this.watched.get(kind)?.facts;
-    const facts = deleted ? null : recordedKinds[kind].extract(object, this.secrets);
-    if (JSON.stringify(facts) === JSON.stringify(known?.get(key))) return;
+    const before = known?.get(key);
+    const kept = !deleted && (this.scope?.keeps[kind]?.(object) ?? true);
+    const facts = !kept ? null : recordedKinds[kind].extract(object, this.secrets);
+    if (JSON.stringify(facts) === JSON.stringify(before ?? null)) return;
     // The generated CRDs accept anything, so a target can store a field of the wrong type.
     const issue = facts && factSchemas[kind].safeParse(facts).error?.issues[0];
     if (issue) throw new Error(`${kind} ${key} has a malformed field ${issue.path.join('.')}: ${issue.message}`);
     if (facts) known?.set(key, facts);
     else known?.delete(key);
     this.history.record({ type: 'object', rv: versionOf(object), kind, key, facts });
-    this.emitter.emit('facts');
+    this.emitter.emit('facts', kind, object, before, facts ?? undefined);
   }
 }

@@ -10,6 +10,8 @@ import { parseStored, readHistory, readStored } from './reader.js';
 const planVersion = 1;
 export const planFile = 'run.json';
 export const historyFile = 'history.jsonl';
+/** Why a live run skips a requirement. */
+export const needsLab = 'it needs a lab run';
 export const maxShards = 256;
 
 // An id becomes a path, so a plan from a stranger must not lead out of its folder.
@@ -41,7 +43,15 @@ const planSchema = z.object({
     .refine(({ index, count }) => index <= count, 'the index is beyond the count')
     .optional(),
   /** For each requirement of the catalogue, its scenarios or why it is skipped. */
-  requirements: z.record(z.string(), z.object({ scenarios: z.array(scenarioId), skipped: z.string().optional() })),
+  requirements: z.record(
+    z.string(),
+    z.object({
+      scenarios: z.array(scenarioId),
+      skipped: z.string().optional(),
+      /** Although it is skipped, a history that shows it broken fails it. */
+      watched: z.boolean().optional(),
+    }),
+  ),
 });
 
 /** What a run set out to do. It is written first, so that a history that is missing can be missed. */

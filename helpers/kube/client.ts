@@ -65,8 +65,13 @@ export class KubeClient {
     return this.send('GET', `${collectionPath(kind)}?${new URLSearchParams(query).toString()}`);
   }
 
-  listMetadata(kind: Kind): Promise<KubeList<KubeObject>> {
-    return this.send<KubeList<KubeObject>>('GET', collectionPath(kind), undefined, metadataOnly).then((list) => ({
+  listMetadata(kind: Kind, query: Record<string, string> = {}): Promise<KubeList<KubeObject>> {
+    return this.send<KubeList<KubeObject>>(
+      'GET',
+      `${collectionPath(kind)}?${new URLSearchParams(query).toString()}`,
+      undefined,
+      metadataOnly,
+    ).then((list) => ({
       ...list,
       items: list.items ?? [],
     }));

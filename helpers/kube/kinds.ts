@@ -27,6 +27,15 @@ export const namespaces = clusterKind('v1', 'Namespace');
 export const nodes = clusterKind<api.Node>('v1', 'Node');
 export const pods = namespacedKind<api.Pod>('v1', 'Pod');
 export const secrets = namespacedKind<api.Secret>('v1', 'Secret');
+export const configMaps = namespacedKind<api.ConfigMap>('v1', 'ConfigMap');
+export const leases = namespacedKind<api.Lease>('coordination.k8s.io/v1', 'Lease');
+export const admissionPolicies = clusterKind(
+  'admissionregistration.k8s.io/v1',
+  'ValidatingAdmissionPolicy',
+  'validatingadmissionpolicies',
+);
+export const admissionBindings = clusterKind('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicyBinding');
+export const clusterVersions = clusterKind<api.ClusterVersion>('config.openshift.io/v1', 'ClusterVersion');
 export const budgets = namespacedKind<api.DisruptionBudget>('policy/v1', 'PodDisruptionBudget');
 export const daemonSets = namespacedKind<api.Workload>('apps/v1', 'DaemonSet');
 export const deployments = namespacedKind<api.Workload>('apps/v1', 'Deployment');

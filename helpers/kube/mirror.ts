@@ -28,7 +28,7 @@ export class Mirror<T extends KubeObject> {
     private readonly client: KubeClient,
     readonly kind: Kind<T>,
     private readonly listener: MirrorListener<T>,
-    private readonly query: Record<string, string> = {},
+    readonly query: Record<string, string> = {},
   ) {}
 
   /** Resolves after the first list. An exception of the listener is not swallowed. */

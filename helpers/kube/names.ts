@@ -34,6 +34,7 @@ export const operatorNamespace = 'openshift-machine-config-operator';
 export const initialAnnotationsPath = '/etc/machine-config-daemon/node-annotations.json';
 
 export const machineNamespace = 'openshift-machine-api';
+export const machineSetLabel = 'machine.openshift.io/cluster-api-machineset';
 export const machineFinalizer = 'machine.machine.openshift.io';
 export const machineAnnotation = {
   machine: 'machine.openshift.io/machine',

@@ -17,6 +17,7 @@ export interface Metadata {
   annotations?: Labels;
   finalizers?: string[];
   ownerReferences?: V1OwnerReference[];
+  managedFields?: { manager: string; fieldsV1?: unknown }[];
 }
 
 export interface KubeObject {
@@ -55,12 +56,12 @@ export interface Address {
 
 export interface Node extends KubeObject {
   spec?: { unschedulable?: boolean; taints?: Taint[]; providerID?: string };
-  status?: { conditions?: Condition[]; addresses?: Address[] };
+  status?: { conditions?: Condition[]; addresses?: Address[]; nodeInfo?: { bootID?: string }; capacity?: Labels };
 }
 
 export interface Pod extends KubeObject {
   spec: V1PodSpec;
-  status?: { phase?: string; conditions?: Condition[] };
+  status?: { phase?: string; conditions?: Condition[]; containerStatuses?: { name: string; restartCount: number }[] };
 }
 
 export interface DisruptionBudget extends KubeObject {
@@ -77,6 +78,19 @@ export interface Secret extends KubeObject {
   type?: string;
   data?: Record<string, string>;
   stringData?: Record<string, string>;
+}
+
+export interface ConfigMap extends KubeObject {
+  data?: Record<string, string>;
+}
+
+export interface Lease extends KubeObject {
+  spec?: { holderIdentity?: string; leaseDurationSeconds?: number; renewTime?: string };
+}
+
+export interface ClusterVersion extends KubeObject {
+  spec: object;
+  status?: { desired?: { version?: string }; conditions?: Condition[] };
 }
 
 export interface PoolStatus {
@@ -182,3 +196,6 @@ export function keyOf({ metadata }: KubeObject): string {
 export function versionOf(object: { metadata: { resourceVersion?: string } }): number {
   return Number(object.metadata.resourceVersion);
 }
+
+/** The time now, as a Lease wants it. */
+export const microTime = (): string => new Date().toISOString().replace('Z', '000Z');

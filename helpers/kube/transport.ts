@@ -1,12 +1,17 @@
 import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { type Agent, request } from 'node:https';
 import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Where an API server is, and how to be let in. */
 export interface Connection {
   server: URL;
   agent: Agent;
   credentials(): Promise<OutgoingHttpHeaders>;
+  /** Called when the server refuses them, so that the next request gets new ones. */
+  forgetCredentials?(): void;
+  /** For how long a request is sent again while the server is down or refuses the credentials. */
+  patienceMs?: number;
 }
 
 export interface ApiRequest {
@@ -21,8 +26,23 @@ export interface ApiRequest {
 
 const defaultIdleMs = 30_000;
 
+const outagePauseMs = 1000;
+const outageStatuses = [401, 429, 500, 502, 503, 504];
+
 /** Resolves once the reply's headers are in. */
 export async function openRequest(connection: Connection, call: ApiRequest): Promise<IncomingMessage> {
+  for (const startedAt = performance.now(); ; await sleep(outagePauseMs, undefined, { signal: call.signal })) {
+    const isLast = (): boolean => performance.now() - startedAt >= (connection.patienceMs ?? 0);
+    const response = await sendOnce(connection, call).catch((error: unknown) => {
+      if (isLast()) throw error;
+    });
+    if (response?.statusCode === 401) connection.forgetCredentials?.();
+    if (response && (isLast() || !outageStatuses.includes(response.statusCode ?? 0))) return response;
+    response?.resume();
+  }
+}
+
+async function sendOnce(connection: Connection, call: ApiRequest): Promise<IncomingMessage> {
   const { server, agent } = connection;
   const { method, body, signal, idleMs = defaultIdleMs } = call;
   const headers = { ...call.headers, ...(await connection.credentials()) };

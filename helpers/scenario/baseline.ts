@@ -14,6 +14,7 @@ import {
 import type { AnyObject, KubeObject, MachineConfig, Pool } from '../kube/objects.js';
 
 export const workloadNamespace = 'nlc-workloads';
+export const baselineNamespaces = [workloadNamespace, operatorNamespace, machineNamespace, windowsNamespace];
 
 /** Image references are data: nothing pulls them. */
 export const image = (name: string): string =>
@@ -91,9 +92,7 @@ export function fileSpec(path: string, text: string): MachineConfig['spec'] {
 export async function createBaseline(client: KubeClient, additions: AnyObject[]): Promise<void> {
   const apply = (kind: Kind, object: KubeObject): Promise<void> => applyObject(client, object, kind);
   await Promise.all([
-    ...[workloadNamespace, operatorNamespace, machineNamespace, windowsNamespace].map((name) =>
-      apply(namespaces, { metadata: { name } }),
-    ),
+    ...baselineNamespaces.map((name) => apply(namespaces, { metadata: { name } })),
     apply(controllerConfigs, controllerConfig),
     apply(proxies, proxy),
     ...['master', 'worker'].flatMap((role) => [

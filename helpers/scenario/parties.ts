@@ -25,7 +25,7 @@ export class Parties {
     this.workloads = new Workloads(rig, this.admin, this.kubelet);
     this.machines = new MachineController(rig, ({ spec }) => this.clouds.get(spec.providerSpec?.value?.cloud ?? ''));
     runMachineSetController(rig);
-    runBudgetController(rig);
+    if (!rig.stage.cluster.hasControllers) runBudgetController(rig);
     runNetworkOperator(rig);
   }
 }

@@ -29,6 +29,7 @@ export class RoleProcess {
   readonly kubeconfig: string;
   /** How it first exited by itself, with its last lines. */
   firstExit: string | undefined;
+  exits = 0;
   private launch: Launch | undefined;
   private group: ProcessGroup | undefined;
   private wanted = false;
@@ -129,6 +130,7 @@ export class RoleProcess {
     if (!this.wanted) return this.rig.waits.wake();
     const story = `exited with ${describeExit(exit)}. Its last lines:\n${this.rig.secrets.scrub(group.lastLines)}`;
     this.firstExit ??= story;
+    this.exits += 1;
     if (this.player.playedBy !== 'target') throw new Error(`the stand-in ${this.role} ${story}`);
     this.record('exited', describeExit(exit), await this.rig.recorder.position());
     await this.clearLocks();

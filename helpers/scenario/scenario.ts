@@ -35,7 +35,15 @@ export function scenario(title: string, definition: ScenarioDefinition): Scenari
   return { ...definition, id: `${suiteOf(id)}/${slug}`, title, role };
 }
 
-export function headerEntry({ id, title, judges }: Scenario): Header['scenario'] {
+export function headerEntry({
+  id,
+  title,
+  judges,
+}: {
+  id: string;
+  title: string;
+  judges: Requirement[];
+}): Header['scenario'] {
   const level = judges.some((requirement) => requirement.level === 'core') ? 'core' : 'extended';
   return { id, title, level, judges: judges.map((requirement) => requirement.id) };
 }

@@ -14,6 +14,8 @@ export type Need = 'api-faults' | 'fake-hosts';
 export interface ClusterAccess {
   kind: string;
   version: string;
+  /** A controller manager and a scheduler run, so the actors leave their work to them. */
+  hasControllers?: boolean;
   /** The text of an administrator's kubeconfig. */
   kubeconfig: string;
 }
@@ -47,6 +49,8 @@ export interface Player {
   playedBy: 'target' | 'reference';
   command: string[];
   timing: Timing;
+  /** Its `progress` under API faults. */
+  recoveryMs: number;
   /** The role has a `progress` of its own, which then holds whenever the role is judged. */
   setsProgress: boolean;
   /** Created before it starts. */

@@ -2,7 +2,7 @@ import type { Cloud, Phase } from '../actors/machine-api/machine-controller.js';
 import type { Fault } from '../faults/fault.js';
 import type { Facts } from '../history/facts.js';
 import { machines, machineSets } from '../kube/kinds.js';
-import { machineAnnotation, machineNamespace } from '../kube/names.js';
+import { machineAnnotation, machineNamespace, machineSetLabel } from '../kube/names.js';
 import type { Labels, Machine, MachineSet } from '../kube/objects.js';
 import type { Parties } from './parties.js';
 import { TestNode } from './test-node.js';
@@ -32,7 +32,7 @@ export class TestMachineSet {
   static async create(parties: Parties, prefix: string, cloud: Cloud, labels: Labels = {}): Promise<TestMachineSet> {
     const name = `${prefix}-${String.fromCharCode(97 + parties.clouds.size)}`;
     parties.clouds.set(name, cloud);
-    const matchLabels = { ...clusterLabel, 'machine.openshift.io/cluster-api-machineset': name };
+    const matchLabels = { ...clusterLabel, [machineSetLabel]: name };
     const spec: MachineSet['spec'] = {
       replicas: 0,
       selector: { matchLabels },

@@ -1,13 +1,13 @@
 import type { DaemonStep } from '../actors/hostless-daemon.js';
+import { fakeNodeTaint } from '../actors/kubelet.js';
 import type { Fault } from '../faults/fault.js';
-import type { NodeFacts, PoolFacts } from '../history/facts.js';
 import { machineConfigs, pools } from '../kube/kinds.js';
 import { annotations, nodeRoleLabel } from '../kube/names.js';
 import type { MachineConfig } from '../kube/objects.js';
 import { mapConcurrently } from '../system/concurrency.js';
-import { awaitsAcknowledgement, isAvailable, isDone, membersOf, poolShortfall } from '../verdicts/pools.js';
 import { configObject, fileSpec } from './baseline.js';
 import type { Parties } from './parties.js';
+import { PoolView } from './pool-view.js';
 import { TestNode } from './test-node.js';
 
 type Tuple<T, N extends number, Built extends T[] = []> = number extends N
@@ -16,31 +16,16 @@ type Tuple<T, N extends number, Built extends T[] = []> = number extends N
     ? Built
     : Tuple<T, N, [...Built, T]>;
 
-function stageOf(node: NodeFacts, target: string | undefined): string {
-  if (node.desiredConfig !== target) return node.taints.length > 0 ? 'waiting and tainted' : 'waiting';
-  if (isDone(node)) return node.unschedulable ? 'done but cordoned' : 'done';
-  if (node.state !== 'Working') return node.state === 'Done' ? 'targeted' : (node.state ?? 'new');
-  const step = `${node.desiredDrain?.split('-')[0]} ${awaitsAcknowledgement(node) ? 'requested' : 'acknowledged'}`;
-  return node.unschedulable ? `${step} and cordoned` : step;
-}
-
 /** A MachineConfigPool and its nodes. */
-export class TestPool {
+export class TestPool extends PoolView {
   private readonly hostless: string[] = [];
   private configChanges = 0;
 
   constructor(
     private readonly parties: Parties,
-    readonly name: string,
-  ) {}
-
-  get facts(): PoolFacts | undefined {
-    return this.parties.rig.recorder.get('MachineConfigPool', this.name);
-  }
-
-  /** Whether its status is about its latest spec. */
-  get observed(): boolean {
-    return this.facts?.observedGeneration === this.facts?.generation;
+    name: string,
+  ) {
+    super(parties.rig, name);
   }
 
   get nodes(): TestNode[] {
@@ -118,19 +103,6 @@ export class TestPool {
     );
   }
 
-  untilRendered(): Promise<boolean> {
-    return this.until('a rendered config', () => this.facts?.target !== undefined);
-  }
-
-  /** Waits until the pool's status shows that the target has seen its nodes and its spec as they are now. */
-  untilCounted(): Promise<boolean> {
-    return this.until('a status that counts its nodes', () => {
-      const { members, facts } = this;
-      const unavailable = members.filter(([, node]) => !isAvailable(node)).length;
-      return this.observed && facts?.machineCount === members.length && facts.unavailableMachineCount === unavailable;
-    });
-  }
-
   /** The first node that the target sends to the pool's new config. */
   async untilTargeted(): Promise<TestNode | undefined> {
     const targeted = (): TestNode | undefined =>
@@ -139,49 +111,14 @@ export class TestPool {
     return targeted();
   }
 
-  /** Waits until the nodes are on the pool's config, whatever its status says. */
-  untilNodesUpdated(nodes: TestNode[]): Promise<boolean> {
-    return this.until('updated nodes', () =>
-      nodes.every(({ facts }) => facts && isDone(facts) && facts.currentConfig === this.facts?.target),
-    );
-  }
-
   untilUntainted(): Promise<boolean> {
-    return this.until('nodes without taints', () => this.members.every(([, node]) => node.taints.length === 0));
-  }
-
-  /** Hands scripted nodes back to their daemons, and waits for the end of the rollout. */
-  untilUpdated(): Promise<boolean> {
-    return TestPool.untilAllUpdated(this);
-  }
-
-  /** One wait for several pools: they share the controller, so progress in any of them counts. */
-  static untilAllUpdated(...all: [TestPool, ...TestPool[]]): Promise<boolean> {
-    const { rig, daemon } = all[0].parties;
-    for (const pool of all) pool.hostless.forEach((name) => daemon.serve(name));
-    return rig.waits.until(
-      `${all.map(({ name }) => `pool ${name}`).join(' and ')} to be Updated`,
-      () =>
-        all.every(({ name }) => !poolShortfall(rig.recorder, name)) || all.map((pool) => pool.progress()).join('; '),
+    return this.until('nodes without taints', () =>
+      this.members.every(([, node]) => node.taints.every((taint) => taint.startsWith(fakeNodeTaint.key))),
     );
   }
 
-  private get members(): [string, NodeFacts][] {
-    return membersOf(this.parties.rig.recorder, this.name);
-  }
-
-  private until(goal: string, reached: () => boolean): Promise<boolean> {
-    return this.parties.rig.waits.until(`${goal} in pool ${this.name}`, () => reached() || this.progress());
-  }
-
-  private progress(): string {
-    const stages = new Map<string, number>();
-    for (const [, node] of this.members) {
-      const stage = stageOf(node, this.facts?.target);
-      stages.set(stage, (stages.get(stage) ?? 0) + 1);
-    }
-    const pods = this.parties.rig.recorder.all('Pod').length;
-    const parts = [...stages].sort().map(([stage, count]) => `${count} ${stage}`);
-    return [...(parts.length > 0 ? parts : ['no nodes']), ...(pods > 0 ? [`${pods} pods`] : [])].join(', ');
+  /** Nodes for which the scenario has spoken go back to their daemons. */
+  protected override beforeWaitingForUpdate(): void {
+    this.hostless.forEach((name) => this.parties.daemon.serve(name));
   }
 }

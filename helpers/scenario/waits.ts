@@ -84,13 +84,13 @@ export class Waits implements Hindrances {
     }
   }
 
-  /** Waits for something that the harness's own actors owe. If they do not deliver, the scenario is void. */
+  /** Waits for something that the cluster or the harness's own actors owe. If they do not deliver, the scenario is void. */
   async forHarness(goal: string, probe: Probe): Promise<void> {
-    const { settleMs } = this.context.history.header.timing;
+    const { settleMs, progressMs } = this.context.history.header.timing;
     this.context.announce(goal);
-    await this.upTo(harnessMs + 2 * settleMs, () => probe() === true);
+    await this.upTo(Math.max(harnessMs, progressMs) + 2 * settleMs, () => probe() === true);
     const state = probe();
-    if (state !== true) throw new Error(`its actors did not bring about ${goal} (${state})`);
+    if (state !== true) throw new Error(`the cluster did not bring about ${goal} (${state})`);
   }
 
   /** Gives the target time, `timing.settle` by default, to do something that it does not owe. */

@@ -24,7 +24,7 @@ export class WindowsFleet {
   ) {
     const running = new Set<string>();
     parties.rig.recorder.on(machines, ({ metadata, status }) => {
-      if (status?.phase !== 'Running' || running.has(metadata.name)) return;
+      if (status?.phase !== 'Running' || !status.addresses || running.has(metadata.name)) return;
       running.add(metadata.name);
       parties.rig.inBackground(this.touchOriginals());
     });
@@ -56,6 +56,11 @@ export class WindowsFleet {
       'a running stray Machine',
       () => rig.recorder.get('Machine', `${machineNamespace}/stray`)?.phase === 'Running' || 'not yet',
     );
+  }
+
+  /** New Machines reach Running, and their Nodes stay unconfigured. */
+  holdUnconfigured(): Fault {
+    return this.cloud.configuring.hold('new Windows nodes stay unconfigured', () => true);
   }
 
   /** From now on a new instance is a host that the operator must configure over SSH. */

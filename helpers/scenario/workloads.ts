@@ -2,9 +2,9 @@ import type { Kubelet } from '../actors/kubelet.js';
 import type { Fault } from '../faults/fault.js';
 import type { PodFacts } from '../history/facts.js';
 import type { KubeClient } from '../kube/client.js';
-import { budgets, daemonSets } from '../kube/kinds.js';
+import { budgets, daemonSets, nodes, pods } from '../kube/kinds.js';
 import { mirrorPodAnnotation } from '../kube/names.js';
-import { keyOf, type Metadata, type Workload } from '../kube/objects.js';
+import { keyOf, type Metadata, type Pod, type Workload } from '../kube/objects.js';
 import { image, workloadNamespace as namespace } from './baseline.js';
 import type { Rig } from './rig.js';
 
@@ -15,6 +15,8 @@ export interface TestPod {
 
 const containers = [{ name: 'main', image: image('workload') }];
 
+const agentLabel = { 'nlc.invalid/agent': 'true' };
+
 /** The pods on fake nodes, and the budgets over them. */
 export class Workloads {
   private daemonSet: Promise<Workload> | undefined;
@@ -24,9 +26,12 @@ export class Workloads {
     private readonly rig: Rig,
     private readonly admin: KubeClient,
     private readonly kubelet: Kubelet,
-  ) {}
+  ) {
+    rig.recorder.on(pods, () => rig.waits.wake());
+  }
 
   async addPod(nodeName: string, type: PodFacts['type']): Promise<TestPod> {
+    if (type === 'daemonset' && this.rig.stage.cluster.hasControllers) return this.askForDaemonPod(nodeName);
     const name = `${type}-${(this.created += 1)}`;
     const metadata: Metadata = { name, namespace, labels: { app: name } };
     if (type === 'mirror') metadata.annotations = { [mirrorPodAnnotation]: name };
@@ -37,8 +42,25 @@ export class Workloads {
         { apiVersion: daemonSets.apiVersion, kind: daemonSets.kind, name: owner, uid, controller: true },
       ];
     }
-    await this.kubelet.run({ metadata, spec: { nodeName, containers } });
-    return { key: keyOf({ metadata }), name };
+    await this.admin.create(pods, { metadata, spec: { nodeName, containers } });
+    return this.untilRunning(name, () => this.rig.recorder.objects(pods).get(keyOf({ metadata })));
+  }
+
+  // A real DaemonSet controller would delete a pod that it had not asked for.
+  private async askForDaemonPod(nodeName: string): Promise<TestPod> {
+    const { uid } = (await this.ownerOfDaemonPods()).metadata;
+    await this.admin.patch(nodes, nodeName, { metadata: { labels: agentLabel } });
+    const isOurs = ({ metadata, spec }: Pod): boolean =>
+      spec.nodeName === nodeName && metadata.ownerReferences?.[0]?.uid === uid;
+    return this.untilRunning(`the agent on ${nodeName}`, () =>
+      [...this.rig.recorder.objects(pods).values()].find(isOurs),
+    );
+  }
+
+  private async untilRunning(what: string, find: () => Pod | undefined): Promise<TestPod> {
+    await this.rig.waits.forHarness(`the start of ${what}`, () => find()?.status?.phase === 'Running' || 'not running');
+    const metadata = find()?.metadata ?? { name: what };
+    return { key: keyOf({ metadata }), name: metadata.name };
   }
 
   /** Once evicted, the pod stays until the hold is ended. */
@@ -69,7 +91,13 @@ export class Workloads {
     const labels = { app: 'agent' };
     return (this.daemonSet ??= this.admin.create(daemonSets, {
       metadata: { name: 'agent', namespace },
-      spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } },
+      spec: {
+        selector: { matchLabels: labels },
+        template: {
+          metadata: { labels },
+          spec: { containers, nodeSelector: agentLabel, tolerations: [{ operator: 'Exists' }] },
+        },
+      },
     }));
   }
 }

@@ -44,14 +44,13 @@ export interface World {
 }
 
 /** Fills a clean cluster, and starts the cast in it. */
-export async function buildWorld(rig: Rig, judged: Role): Promise<World> {
+export async function buildWorld(rig: Rig, judged: Role, parties = new Parties(rig)): Promise<World> {
   const { waits, recorder, stage } = rig;
-  const parties = new Parties(rig);
   await createBaseline(
     rig.as('harness'),
     Object.values(stage.cast).flatMap(({ objects }) => objects),
   );
-  if (stage.cast.operator) await runWorkloadControllers(rig);
+  if (stage.cast.operator && !stage.cluster.hasControllers) await runWorkloadControllers(rig);
   await rig.sync();
   const processes = Object.entries(stage.cast)
     .filter(([role]) => role !== 'daemon')

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import {
   accessSync,
   chmodSync,
@@ -16,6 +16,7 @@ import { join, resolve } from 'node:path';
 import { SetupError } from '../errors/setup-error.js';
 
 const prefix = 'nlc-run-';
+const lastCommandMs = 120_000;
 // The path of a socket is cut off, with no error, at about 104 bytes.
 const longestParentBytes = 60;
 
@@ -100,6 +101,23 @@ export class Scratch {
     rmSync(join(this.path, 'groups', String(pid)), { force: true });
   }
 
+  /** A command that ends something outside this process, such as a kind cluster. */
+  runOnDestroy(command: string[], env: Record<string, string>): void {
+    writeFileSync(join(this.path, 'last-command'), JSON.stringify([command, env]), { mode: 0o600 });
+  }
+
+  private runLastCommand(): void {
+    const path = join(this.path, 'last-command');
+    if (!lstatSync(path, { throwIfNoEntry: false })) return;
+    const [[program = '', ...args], env] = JSON.parse(readFileSync(path, 'utf8')) as [string[], object];
+    const { status } = spawnSync(program, args, {
+      env: { ...process.env, ...env },
+      stdio: 'ignore',
+      timeout: lastCommandMs,
+    });
+    if (status !== 0) console.error(`warning: this failed, so run it yourself: ${[program, ...args].join(' ')}`);
+  }
+
   destroy(): void {
     const groups = join(this.path, 'groups');
     if (!lstatSync(groups, { throwIfNoEntry: false })) return removeTree(this.path);
@@ -110,6 +128,7 @@ export class Scratch {
         // Untracked meanwhile.
       }
     }
+    this.runLastCommand();
     removeTree(this.path);
   }
 }

@@ -61,6 +61,8 @@ export function findingIn(history: History, requirement: Requirement): Finding |
   try {
     const outcome = outcomeOf(requirement, history);
     const finding = { ...subject, verdict: outcome.verdict, reason: outcome.reason };
+    const doubt = outcome.verdict === 'fail' ? (outcome.doubt ?? history.header.doubts?.[requirement.id]) : undefined;
+    if (doubt) return { ...subject, verdict: 'inconclusive', reason: `${outcome.reason}, but ${doubt}` };
     if (outcome.verdict === 'fail') return { ...finding, evidence: evidenceLines(history, outcome.evidence) };
     return judges.includes(requirement.id) ? finding : undefined;
   } catch (error) {

@@ -77,14 +77,12 @@ function findingsIn({ plan, histories }: Run, run: number, requirement: Requirem
 
 function decide(id: string, runs: readonly Run[], findings: Finding[]): Decision {
   const selecting = runs.filter((run) => !whySkipped(run, id));
-  if (selecting.length === 0) {
-    const reasons = new Set(runs.map((run) => whySkipped(run, id)));
-    return { verdict: 'skipped', reason: [...reasons].join('; ') };
-  }
   const failure = findings.find(({ verdict }) => verdict === 'fail');
   if (failure) return { verdict: 'fail', reason: failure.reason };
   const doubt = findings.find(({ verdict }) => verdict === 'inconclusive');
   if (doubt) return { verdict: 'inconclusive', reason: `${doubt.scenario}: ${doubt.reason}` };
+  if (selecting.length === 0)
+    return { verdict: 'skipped', reason: [...new Set(runs.map((run) => whySkipped(run, id)))].join('; ') };
   const elsewhere = selecting.flatMap((run) =>
     inAbsentShards(selecting, run, run.plan.requirements[id]?.scenarios ?? []),
   );
@@ -97,10 +95,11 @@ function decide(id: string, runs: readonly Run[], findings: Finding[]): Decision
 
 function resultOf(requirement: Requirement, runs: readonly Run[]): RequirementResult {
   const { id, level, role, promise, bug } = requirement;
-  const selected = runs.some((run) => !whySkipped(run, id));
+  const isRead = (run: Run): boolean => !whySkipped(run, id) || run.plan.requirements[id]?.watched === true;
+  const selected = runs.some(isRead);
   // A run that did not select it can only fail it, as its scenarios would have in one whole run.
   const findings = (selected ? runs : []).flatMap((run, index) =>
-    findingsIn(run, index, requirement).filter(({ verdict }) => verdict === 'fail' || !whySkipped(run, id)),
+    findingsIn(run, index, requirement).filter(({ verdict }) => verdict === 'fail' || isRead(run)),
   );
   const { verdict, reason } = decide(id, runs, findings);
   const deciding = findings.filter((finding) => finding.verdict === verdict);

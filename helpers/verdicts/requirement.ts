@@ -9,7 +9,8 @@ export interface Evidence {
 }
 
 export type Outcome =
-  { verdict: 'pass' | 'inconclusive'; reason: string } | { verdict: 'fail'; reason: string; evidence: Evidence[] };
+  | { verdict: 'pass' | 'inconclusive'; reason: string }
+  | { verdict: 'fail'; reason: string; evidence: Evidence[]; doubt?: string };
 
 export interface Requirement {
   /** `suite/name` */
@@ -46,6 +47,9 @@ export function fail(reason: string, ...proof: Proof[]): Outcome {
   return { verdict: 'fail', reason, evidence };
 }
 
+/** Looks broken, but someone other than the target could have broken it. It is reported as inconclusive. */
+export const doubtful = (reason: string, doubt: string): Outcome => ({ verdict: 'fail', reason, evidence: [], doubt });
+
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /**
@@ -59,12 +63,15 @@ export function forEvery<T>(
 ): Outcome {
   let witnesses = 0;
   let excuse: Outcome | undefined;
+  let doubt: Outcome | undefined;
   for (const occasion of occasions) {
     const outcome = judge(occasion);
-    if (outcome?.verdict === 'fail') return outcome;
-    if (outcome?.verdict === 'inconclusive') excuse = outcome;
+    if (outcome?.verdict === 'fail' && !outcome.doubt) return outcome;
+    if (outcome?.verdict === 'fail') doubt ??= outcome;
+    else if (outcome?.verdict === 'inconclusive') excuse = outcome;
     else witnesses += 1;
   }
+  if (doubt) return doubt;
   return witnesses > 0
     ? pass(`held for ${counted(witnesses, noun)}`)
     : (excuse ?? inconclusive(`there was no ${noun}`));

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { RequirementResult } from '../../helpers/verdicts/judge.js';
 import { reportFiles } from '../layout.js';
 import type { Report } from '../report.js';
-import { explained, profileName, shardNotice, tally, timingsOf } from '../wording.js';
+import { explained, profileName, coverageNotice, tally, timingsOf } from '../wording.js';
 import { mark, paint, plain } from './text.js';
 
 function skippedLines(results: RequirementResult[]): string[] {
@@ -19,7 +19,7 @@ export function summary(report: Report): string {
   const width = Math.max(...judged.map(({ id }) => id.length));
   const timings = timingsOf(scenarios);
   const where = ({ clusters }: RequirementResult): string => (runs.length > 1 ? ` [${clusters.join(', ')}]` : '');
-  const notice = shardNotice(report);
+  const notice = coverageNotice(report);
   const unfired = scenarios.flatMap(({ faultsNotFired }) => faultsNotFired).length;
   return [
     ...judged.map(

@@ -5,7 +5,7 @@ extends: ./parts/mco.yaml
 roles:
   controller:
     # It does not send a failed cordon again until its retries, 150 s in all, have run out.
-    timing: { progress: 200s }
+    timing: { recovery: 200s }
     objects:
       - apiVersion: machineconfiguration.openshift.io/v1
         kind: ControllerConfig

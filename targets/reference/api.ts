@@ -31,7 +31,8 @@ function connectionFrom(path: string): Connection {
       keepAlive: true,
       maxSockets: 32,
     }),
-    credentials: () => Promise.resolve({ authorization: `Bearer ${user.token}` }),
+    credentials: () =>
+      Promise.resolve({ authorization: `Bearer ${user.token}`, 'user-agent': `reference-${process.argv[2]}` }),
   };
 }
 

@@ -53,6 +53,7 @@ export const defects = {
   'render-late': ['proxy/instant-unpause', "debounces rendering, and meanwhile trusts the pool's old target"],
   'count-from-cache': ['windows/one-at-a-time', 'counts healthy Machines in a cache that lacks its own deletion'],
   'count-provisioned': ['windows/waits-for-replacement', 'takes a Provisioned Machine for a healthy one'],
+  'count-running': ['windows/waits-for-replacement', 'takes a Running Machine for a healthy one, configured or not'],
   'give-up-rotation': ['windows/rotation-completes', 'abandons the rotation when a deletion times out'],
   'no-ed25519': ['windows/user-data-follows-key', 'writes no user data for an Ed25519 key'],
   'log-in-with-first-key': ['windows/logs-in-with-new-key', 'keeps logging in with the first key that it read'],

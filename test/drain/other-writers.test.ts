@@ -16,7 +16,7 @@ describe('drain/keeps-admin-cordon', () => {
     story.cordon('a', story.admin);
     story.changeConfig();
     story.roll('b');
-    expect(outcome()).to.equal('pass: held for 1 cordon of an administrator');
+    expect(outcome()).to.equal('pass: held for 1 administrator cordon');
   });
 
   it('fails a rollout that ends by uncordoning the node', () => {
@@ -45,12 +45,12 @@ describe('drain/keeps-admin-cordon', () => {
     story.cordon('a', story.admin);
     story.drain('a');
     story.finish('a');
-    expect(outcome()).to.equal('inconclusive: there was no cordon of an administrator');
+    expect(outcome()).to.equal('inconclusive: there was no administrator cordon');
   });
 });
 
 describe('drain/recordons', () => {
-  const passed = 'pass: held for 1 drain with an outside uncordon';
+  const passed = 'pass: held for 1 outside uncordon';
   const failed = 'fail: a was uncordoned mid-drain, and acknowledged as drained with no new cordon';
   const outcomeOfAcknowledging = () => {
     story.acknowledge('a');

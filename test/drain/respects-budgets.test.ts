@@ -3,7 +3,7 @@ import { respectsBudgets } from '../../suites/drain/requirements/respects-budget
 import { DrainStory } from '../support/drain-story.js';
 
 describe('drain/respects-budgets', () => {
-  const passed = 'pass: held for 1 drain that a budget blocked';
+  const passed = 'pass: held for 1 blocked drain';
   const notBlocked = 'inconclusive: no budget blocked a drain';
   let story: DrainStory;
   const outcome = () => story.outcome(respectsBudgets);
@@ -60,7 +60,7 @@ describe('drain/respects-budgets', () => {
 
   it('is inconclusive when the drain never ends', () => {
     block();
-    expect(outcome()).to.equal('inconclusive: there was no drain that a budget blocked');
+    expect(outcome()).to.equal('inconclusive: there was no blocked drain');
   });
 
   it('fails an acknowledgement while the budget holds', () => {

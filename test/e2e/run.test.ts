@@ -73,7 +73,7 @@ describe('a run with one pass and one failure', () => {
   it('is followed up by --rerun-failed, until nothing is left to run', async () => {
     const mended = new LiveRun(['--rerun-failed', run.out]);
     expect((await mended.ended).exitCode).to.equal(0);
-    expect(mended.outcomes).to.deep.equal({ 'drain/recordons': 'pass: held for 1 drain with an outside uncordon' });
+    expect(mended.outcomes).to.deep.equal({ 'drain/recordons': 'pass: held for 1 outside uncordon' });
     const { exitCode, stderr } = await nlc(['run', '--rerun-failed', mended.out]);
     expect([exitCode, stderr]).to.deep.equal([
       2,

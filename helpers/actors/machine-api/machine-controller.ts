@@ -105,7 +105,8 @@ export class MachineController {
     });
     await this.report(machine, {
       phase: 'Running',
-      addresses: status?.addresses,
+      // On kind a fake Node shows its address as an external one.
+      addresses: status?.addresses?.map(({ address }) => ({ type: 'InternalIP', address })),
       nodeRef: { kind: 'Node', name: metadata.name, uid: metadata.uid },
     });
   }

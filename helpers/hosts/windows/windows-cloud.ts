@@ -1,11 +1,12 @@
 import { createServer, type Socket } from 'node:net';
+import { Gates } from '../../actors/gates.js';
 import type { Kubelet } from '../../actors/kubelet.js';
 import type { Cloud } from '../../actors/machine-api/machine-controller.js';
 import { reconciler } from '../../actors/reconciler.js';
 import { ignoreNotFound } from '../../kube/client.js';
-import { nodes, secrets } from '../../kube/kinds.js';
+import { machines, nodes, secrets } from '../../kube/kinds.js';
 import { osLabel, userDataSecret, windowsAnnotation } from '../../kube/names.js';
-import type { Address, Labels, Machine } from '../../kube/objects.js';
+import { type Address, keyOf, type Labels, type Machine } from '../../kube/objects.js';
 import { keyHash, publicKeysIn, secretText, userDataField } from '../../kube/ssh-keys.js';
 import type { Rig } from '../../scenario/rig.js';
 import type { Surroundings } from '../../scenario/role-process.js';
@@ -28,6 +29,8 @@ const sshPort = 22;
 /** Windows instances. One arrives already configured, unless `bareInstances` is on: then it waits for SSH. */
 export class WindowsCloud implements Cloud {
   bareInstances = false;
+  /** An instance that is held here has a Running Machine, and a Node that is not configured yet. */
+  readonly configuring: Gates;
   private readonly instances = new Map<string, Instance>();
   private readonly copy: (name: string) => void;
   private created = 0;
@@ -37,6 +40,7 @@ export class WindowsCloud implements Cloud {
     private readonly kubelet: Kubelet,
     private readonly player: Player,
   ) {
+    this.configuring = new Gates(rig);
     this.copy = reconciler(rig, (name) => this.copyAnnotation(name));
     rig.recorder.on(nodes, ({ metadata }) => this.copy(metadata.name));
     rig.onClose(() => this.instances.forEach(({ ssh }) => ssh?.stop()));
@@ -71,19 +75,28 @@ export class WindowsCloud implements Cloud {
     return [{ type: 'InternalIP', address }];
   }
 
-  async boot({ metadata: { name } }: Machine): Promise<void> {
+  async boot(machine: Machine): Promise<void> {
+    const { name } = machine.metadata;
     const instance = this.instances.get(name);
     if (!instance || instance.ssh) return;
     const [key] = instance.keys;
-    await this.register(
-      name,
-      instance,
-      {},
-      {
-        [windowsAnnotation.version]: this.player.windows.version,
-        [windowsAnnotation.keyHash]: key ? keyHash(key) : '',
-      },
-    );
+    const annotations = {
+      [windowsAnnotation.version]: this.player.windows.version,
+      [windowsAnnotation.keyHash]: key ? keyHash(key) : '',
+    };
+    const hold = this.configuring.holding(name);
+    if (!hold) return this.register(name, instance.address, {}, annotations);
+
+    await this.register(name, undefined, {}, {});
+    const finish = async (): Promise<void> => {
+      const [client, status] = [
+        this.rig.as('host'),
+        { addresses: [{ type: 'InternalIP', address: instance.address }] },
+      ];
+      await client.patch(nodes, name, { metadata: { annotations } });
+      await client.patch(machines, keyOf(machine), { status }, 'status');
+    };
+    this.rig.inBackground(hold.ended.then(finish).catch(ignoreNotFound));
   }
 
   destroy({ metadata: { name } }: Machine): void {
@@ -100,7 +113,12 @@ export class WindowsCloud implements Cloud {
     else socket.resetAndDestroy();
   }
 
-  private async register(name: string, { address }: Instance, labels: Labels, annotations: Labels): Promise<void> {
+  private async register(
+    name: string,
+    address: string | undefined,
+    labels: Labels,
+    annotations: Labels,
+  ): Promise<void> {
     await this.kubelet.register({
       metadata: {
         name,
@@ -108,13 +126,14 @@ export class WindowsCloud implements Cloud {
         annotations,
       },
       spec: { providerID: `fake:///${name}` },
-      status: { addresses: [{ type: 'InternalIP', address }] },
+      status: { addresses: address ? [{ type: 'InternalIP', address }] : undefined },
     });
   }
 
   private async carryOut(name: string, instance: Instance, reply: Reply): Promise<Reply> {
     const { registersNode, labels = {}, annotations = {}, copies } = reply;
-    if (registersNode && !this.rig.recorder.get('Node', name)) await this.register(name, instance, labels, annotations);
+    if (registersNode && !this.rig.recorder.get('Node', name))
+      await this.register(name, instance.address, labels, annotations);
     else if (reply.labels ?? reply.annotations)
       await this.rig.as('host').patch(nodes, name, { metadata: { labels, annotations } }).catch(ignoreNotFound);
     instance.copies ??= copies;

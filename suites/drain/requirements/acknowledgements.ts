@@ -105,3 +105,9 @@ export function evictablePods(history: History): (node: string, rv: number) => C
       .flatMap((key) => lastUpTo(history.changesOf('Pod', key), rv) ?? [])
       .filter(({ after }) => after?.node === node && after.type === 'workload' && !after.finished);
 }
+
+/** On a live cluster the controller's reads are not seen, so any cordon change by another may have won that race. */
+export function mayHaveLostRace(history: History, { between }: Acknowledgement): boolean {
+  const flip = between.findLast(changesCordon);
+  return history.live && flip !== undefined && !madeBy(flip, 'controller');
+}

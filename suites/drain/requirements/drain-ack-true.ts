@@ -1,5 +1,5 @@
 import type { Change, History } from '../../../helpers/history/history.js';
-import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { doubtful, fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 import {
   type Acknowledgement,
   acknowledgements,
@@ -8,6 +8,7 @@ import {
   leadUp,
   listShows,
   lostCordonRace,
+  mayHaveLostRace,
 } from './acknowledgements.js';
 
 /** Whether the pod came to the cordoned node only after the controller had listed the node's pods. */
@@ -33,6 +34,8 @@ export const drainAckTrue = requirement({
     const podsOn = evictablePods(history);
     return forEvery('acknowledged drain', acknowledgements(history, 'drain'), (ack) => {
       const { node, facts, change } = ack;
+      if (!facts.unschedulable && mayHaveLostRace(history, ack))
+        return doubtful(`${node} was acknowledged as drained while it was schedulable`, 'another writer uncordoned it');
       if (!facts.unschedulable && !lostCordonRace(history, ack, true)) {
         const note = 'spec.unschedulable is false';
         return fail(`${node} was acknowledged as drained while it was schedulable`, ...leadUp(history, ack), {
@@ -41,7 +44,11 @@ export const drainAckTrue = requirement({
         });
       }
       const pods = podsOn(node, change.rv);
-      const left = pods.find((pod) => !arrivedLate(history, ack, pod));
+      const unseen = (pod: Change<'Pod'>): boolean =>
+        history.live && !podsOn(node, ack.request?.rv ?? 0).some(({ key }) => key === pod.key);
+      const left = pods.find((pod) => !unseen(pod) && !arrivedLate(history, ack, pod));
+      if (!left && pods.some(unseen))
+        return doubtful(`${node} was acknowledged as drained while a pod was on it`, 'the pod came during the drain');
       if (left) {
         const note = `pod ${left.key} is still ${left.after?.terminating ? 'terminating' : 'there'}`;
         return fail(`${node} was acknowledged as drained while ${note}`, ...leadUp(history, ack), left.event, {

@@ -16,7 +16,7 @@ export const keepsAdminCordon = requirement({
       .changesOf('Node')
       .filter((change) => changesCordon(change) && !madeBy(change, 'controller'))
       .filter(({ after }) => after?.unschedulable && isDone(after) && !awaitsAcknowledgement(after));
-    return forEvery('cordon of an administrator', cordons, (cordon) => {
+    return forEvery('administrator cordon', cordons, (cordon) => {
       const later = history.changesOf('Node', cordon.key).filter(({ rv }) => rv > cordon.rv);
       const lift = later.find(changesCordon);
       if (lift && madeBy(lift, 'controller')) {

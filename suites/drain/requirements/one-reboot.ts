@@ -44,6 +44,8 @@ function judgeHost(
   history: History,
   { node, config, targeting, arrival, reboots: [first], until }: Update,
 ): Outcome | undefined {
+  // A real host cannot be inspected, so there its node's word counts, once its boot id has changed.
+  if (history.live) return arrival && first ? undefined : inconclusive(`${node} was not seen to reboot into ${config}`);
   const inspection = placedHostEvents(history, (event) => event.node === node && event.found !== undefined).findLast(
     ({ rv }) => rv >= (arrival?.rv ?? Infinity) && rv < until,
   );

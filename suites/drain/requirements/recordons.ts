@@ -11,7 +11,7 @@ export const recordons = requirement({
   check(history) {
     const podsOn = evictablePods(history);
     return forEvery(
-      'drain with an outside uncordon',
+      'outside uncordon',
       acknowledgements(history, 'drain'),
       ({ node, facts, change, request, between }) => {
         const uncordon = between.findLast(

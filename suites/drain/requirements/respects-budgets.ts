@@ -71,7 +71,7 @@ function judgeBlockedDrains(history: History): Outcome {
   const podsOn = evictablePods(history);
   const protectedPod = (node: string, rv: number): string | undefined =>
     podsOn(node, rv).find(({ key }) => isProtected(history.at(rv), key))?.key;
-  return forEvery('drain that a budget blocked', acknowledgements(history, 'drain'), ({ node, change, request }) => {
+  return forEvery('blocked drain', acknowledgements(history, 'drain'), ({ node, change, request }) => {
     const pod = protectedPod(node, change.rv);
     if (pod) {
       return fail(`${node} was acknowledged as drained while a budget kept pod ${pod} on it`, request?.event, {

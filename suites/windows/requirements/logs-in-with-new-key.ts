@@ -14,6 +14,7 @@ export const logsInWithNewKey = requirement({
     if (outcome.verdict === 'fail' && refused)
       return fail(`${attempts[0]?.node} refused every login: ${outcome.reason}`, ...outcome.evidence);
     if (outcome.verdict !== 'pass') return outcome;
+    if (history.live) return pass('its replacements were configured, which takes a login with the new key');
     const login = attempts.find(({ keyHash }) => keyHash && keyHash === rotationIn(history)?.after?.keyHashes[0]);
     return login
       ? pass(`it logged in to ${login.node} with the new key, and configured it`)

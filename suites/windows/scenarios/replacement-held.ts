@@ -6,6 +6,7 @@ export const replacementHeld = scenario('the replacement is held in each phase',
   async run({ windows, faults, settle }) {
     const set = await windows.addSet(2);
     const holds = (['Deleting', 'New', 'Provisioning', 'Provisioned'] as const).map((phase) => set.holdIn(phase));
+    holds.push(windows.holdUnconfigured());
     await windows.replaceKey();
     await windows.untilDeleted();
     for (const hold of holds) {

@@ -36,7 +36,9 @@ export class Rotation {
   private isWhole(fleet: Fleet, set: MachineSet): boolean {
     if (has('pace-in-memory') && !this.setsUnderWay.has(keyOf(set))) return true;
     const isHealthy = (machine: Machine): boolean =>
-      fleet.isConfigured(machine) || (has('count-provisioned') && machine.status?.phase === 'Provisioned');
+      fleet.isConfigured(machine) ||
+      (has('count-provisioned') && machine.status?.phase === 'Provisioned') ||
+      (has('count-running') && machine.status?.phase === 'Running');
     return fleet.membersOf(set).filter(isHealthy).length >= (set.spec.replicas ?? 1);
   }
 

@@ -1,0 +1,26 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
+      - name: Let ordinary users make sandboxes
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: PATH="$RUNNER_TEMP/bin:$PATH" .ci/run

@@ -1,0 +1,48 @@
+import { fakeNodeTaint } from '../../helpers/actors/kubelet.js';
+import { SetupError } from '../../helpers/errors/setup-error.js';
+import { ignoreNotFound, type KubeClient } from '../../helpers/kube/client.js';
+import * as kinds from '../../helpers/kube/kinds.js';
+import { nodeRoleLabel } from '../../helpers/kube/names.js';
+import { keyOf, type KubeObject, type Node } from '../../helpers/kube/objects.js';
+import { baselineNamespaces, workloadNamespace } from '../../helpers/scenario/baseline.js';
+import { removeObjects } from '../../helpers/scenario/clean-up.js';
+
+const isFake = ({ spec }: Node): boolean => spec?.taints?.some(({ key }) => key === fakeNodeTaint.key) ?? false;
+
+async function pathsOf(
+  client: KubeClient,
+  kind: kinds.Kind,
+  wanted: (object: KubeObject) => boolean = () => true,
+): Promise<string[]> {
+  const items = (await client.list(kind).catch(ignoreNotFound))?.items ?? [];
+  return items.filter(wanted).map((object) => kinds.objectPath(kind, keyOf(object)));
+}
+
+/** Removes what an earlier run left in a kind cluster. One that holds someone else's such objects is refused. */
+export async function sweep(client: KubeClient, name: string, extraKinds: kinds.Kind[]): Promise<void> {
+  const pooled = (await client.list(kinds.nodes)).items.find(
+    (node) =>
+      !isFake(node) && ['master', 'worker'].some((role) => node.metadata.labels?.[nodeRoleLabel(role)] !== undefined),
+  );
+  if (pooled)
+    throw new SetupError(
+      `The real node ${pooled.metadata.name} of the kind cluster ${name} has a master or worker role, and would be drained. Use another --kind-name, or a newer --kind-image.`,
+    );
+  const inOurNamespaces = ({ metadata }: KubeObject): boolean => baselineNamespaces.includes(metadata.namespace ?? '');
+  const paths = await Promise.all([
+    ...[...kinds.protocolKinds, ...extraKinds].map((kind) => pathsOf(client, kind)),
+    ...[kinds.daemonSets, kinds.deployments, kinds.pods, kinds.budgets, kinds.secrets].map((kind) =>
+      pathsOf(client, kind, inOurNamespaces),
+    ),
+    pathsOf(client, kinds.nodes, isFake),
+  ]).then((groups) => groups.flat());
+  const usedBefore = await client.find(kinds.namespaces, workloadNamespace);
+  if (paths.length > 0 && !usedBefore)
+    throw new SetupError(
+      `The kind cluster ${name} holds objects that the scenarios would delete, such as ${paths[0]}. Use another --kind-name.`,
+    );
+  if (!(await removeObjects(client, paths)))
+    throw new SetupError(
+      `The kind cluster ${name} could not be cleaned. Delete it with: kind delete cluster --name ${name}`,
+    );
+}

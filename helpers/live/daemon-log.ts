@@ -1,0 +1,51 @@
+import { hasStatus } from '../kube/client.js';
+import { objectPath, pods } from '../kube/kinds.js';
+import { daemonName, operatorNamespace } from '../kube/names.js';
+import { keyOf } from '../kube/objects.js';
+import type { Instruments } from '../scenario/instruments.js';
+
+// OpenShift's daemon logs this once it has written a new node's first annotations. Order within one log is order of
+// cause, which a comparison of clocks is not.
+const annotatedLine = 'In bootstrap mode';
+const changingCommand = /\] Running: (rpm-ostree (?:cleanup -r|rebase|kargs --).*)$/gm;
+
+/** The commands that changed the host after its node was first annotated. A log can show one, but never that none ran. */
+export function changesAfterJoining(log: string): string[] {
+  const annotated = log.indexOf(annotatedLine);
+  const first = log.slice(annotated).split(/\] "?Starting update from /)[0] ?? '';
+  return annotated < 0 ? [] : [...first.matchAll(changingCommand)].map(([, command = '']) => command);
+}
+
+/** Records those commands, if the node has reported nothing but Done since it was first annotated. */
+export async function recordDaemonLog(instruments: Instruments, node: string): Promise<void> {
+  const { recorder, client, history } = instruments;
+  const pod = [...recorder.objects(pods).values()].find(
+    ({ metadata, spec }) =>
+      metadata.namespace === operatorNamespace && metadata.labels?.['k8s-app'] === daemonName && spec.nodeName === node,
+  );
+  if (!pod) return;
+  const log = await client
+    .send<string>(
+      'GET',
+      `${objectPath(pods, keyOf(pod))}/log?container=${daemonName}&limitBytes=4000000`,
+      undefined,
+      '*/*',
+    )
+    .catch((error: unknown) => {
+      if (hasStatus(error, 400, 404)) return '';
+      throw error;
+    });
+  const first = history.events.find(
+    (event) => event.type === 'object' && event.key === node && event.facts && 'state' in event.facts,
+  );
+  if (first?.type !== 'object') return;
+  for (const command of changesAfterJoining(log))
+    history.record({
+      type: 'host',
+      node,
+      what: 'command',
+      effect: 'change',
+      detail: `${command}   (from the pod's log)`,
+      rv: first.rv,
+    });
+}

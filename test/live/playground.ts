@@ -1,0 +1,67 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { generateKey } from '../../helpers/hosts/windows/generate-key.js';
+import { KubeClient } from '../../helpers/kube/client.js';
+import { nodes } from '../../helpers/kube/kinds.js';
+import { connect } from '../../helpers/kube/kubeconfig.js';
+import { Mirror } from '../../helpers/kube/mirror.js';
+import { folderWith } from '../support/files.js';
+import { newFolder, nlc } from '../support/nlc.js';
+import { until } from '../support/until.js';
+
+export const password = 'hunter2-of-the-proxy';
+export const quick = ['--settle', '700ms', '--progress', '12s'];
+export const proxyFlags = [
+  '--proxy-url',
+  `http://user:${password}@one.invalid:3128`,
+  '--proxy-url',
+  'http://two.invalid:3128',
+];
+
+export const newKeyFile = () => join(folderWith({ key: generateKey('ed25519') }), 'key');
+
+/** A command that goes on running, and what it has printed. */
+export function started(args, options = {}) {
+  const process = nlc(args, options);
+  let output = '';
+  process.all.on('data', (chunk) => (output += chunk));
+  const printed = (pattern) =>
+    until(() => {
+      if (!pattern.test(output) && process.exitCode !== null) throw new Error(`it ended first:\n${output}`);
+      return pattern.exec(output);
+    });
+  return { process, printed };
+}
+
+/** `nlc up`, with a client of the test's own, and every node that was ever seen cordoned. */
+export async function startPlayground(...args) {
+  const auditLog = join(newFolder(), 'audit.log');
+  const { process, printed } = started(['up', '--audit-log', auditLog, ...args]);
+  const [, kubeconfig] = await printed(/export KUBECONFIG=(\S+)\n/);
+  const connection = await connect(readFileSync(kubeconfig, 'utf8'));
+  const credentials = async () => ({ ...(await connection.credentials()), 'user-agent': 'the-test' });
+  const client = new KubeClient({ ...connection, credentials });
+  const disturbed = new Set();
+  const mirror = new Mirror(client, nodes, {
+    changed: ({ metadata, spec }) => spec?.unschedulable && disturbed.add(metadata.name),
+  });
+  await mirror.start();
+  return {
+    client,
+    kubeconfig,
+    disturbed,
+    certify: (...flags) => ['run', '--cluster', 'existing', '--kubeconfig', kubeconfig, ...quick, ...flags],
+    /** What nlc has asked of the API server. */
+    audit: () =>
+      readFileSync(auditLog, 'utf8')
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => JSON.parse(line))
+        .filter(({ userAgent }) => userAgent !== 'the-test'),
+    async stop() {
+      mirror.stop();
+      process.kill('SIGTERM');
+      await process;
+    },
+  };
+}
