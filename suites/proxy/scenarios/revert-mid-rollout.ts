@@ -11,6 +11,7 @@ export const revertMidRollout = scenario('a proxy is reverted mid-rollout', {
     await workers.untilUpdated();
     const daemons = workers.holdDaemons('start');
     await proxy.set({ httpsProxy: proxyUrl('proxy-1') });
+    await proxy.untilPoolsFollow();
     await workers.untilTargeted();
     await settle();
     await proxy.remove();
