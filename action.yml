@@ -36,10 +36,6 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-node@v4
-      with:
-        node-version: 20
-
     - name: Cache etcd and kube-apiserver
       if: inputs.cluster == 'local'
       uses: actions/cache@v4

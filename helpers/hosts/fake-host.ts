@@ -29,12 +29,12 @@ const bootIdPath = '/proc/sys/kernel/random/boot_id';
 
 /** A scratch root with state, and the target's daemon running on it. */
 export class FakeHost {
+  readonly root: RootFolder;
   readonly state: HostState;
   readonly commands: HostCommands;
   readonly health: KubeletHealth;
   readonly daemon: RoleProcess;
   private readonly folder: string;
-  private readonly root: RootFolder;
   private readonly record: HostRecord;
   private readonly tree: FileTree;
   private readonly executors: ExecutorServer;

@@ -1,7 +1,7 @@
 import { hasStatus } from '../kube/client.js';
 import { objectPath, pods } from '../kube/kinds.js';
 import { daemonName, operatorNamespace } from '../kube/names.js';
-import { keyOf } from '../kube/objects.js';
+import { keyOf, versionOf } from '../kube/objects.js';
 import type { Instruments } from '../scenario/instruments.js';
 
 // OpenShift's daemon logs this once it has written a new node's first annotations. Order within one log is order of
@@ -16,8 +16,7 @@ export function changesAfterJoining(log: string): string[] {
   return annotated < 0 ? [] : [...first.matchAll(changingCommand)].map(([, command = '']) => command);
 }
 
-/** Records those commands, if the node has reported nothing but Done since it was first annotated. */
-export async function recordDaemonLog(instruments: Instruments, node: string): Promise<void> {
+async function recordDaemonLog(instruments: Instruments, node: string, rv: number): Promise<void> {
   const { recorder, client, history } = instruments;
   const pod = [...recorder.objects(pods).values()].find(
     ({ metadata, spec }) =>
@@ -35,17 +34,29 @@ export async function recordDaemonLog(instruments: Instruments, node: string): P
       if (hasStatus(error, 400, 404)) return '';
       throw error;
     });
-  const first = history.events.find(
-    (event) => event.type === 'object' && event.key === node && event.facts && 'state' in event.facts,
-  );
-  if (first?.type !== 'object') return;
-  for (const command of changesAfterJoining(log))
+  for (const command of changesAfterJoining(log)) {
     history.record({
       type: 'host',
       node,
       what: 'command',
       effect: 'change',
       detail: `${command}   (from the pod's log)`,
-      rv: first.rv,
+      rv,
     });
+  }
+}
+
+/** Records those commands for each node that joins, under the node's first state. The log is read before it reboots. */
+export function followDaemonLogs(instruments: Instruments): void {
+  const { recorder, waits } = instruments;
+  const joined = new Set<string>();
+  recorder.onFactChange((kind, object) => {
+    const node = keyOf(object);
+    if (kind !== 'Node' || joined.has(node) || !recorder.get('Node', node)?.state) return;
+    joined.add(node);
+    const aboutToReboot = (): boolean => recorder.get('Node', node)?.state !== 'Done';
+    instruments.inBackground(
+      waits.allow(aboutToReboot).then(() => recordDaemonLog(instruments, node, versionOf(object))),
+    );
+  });
 }

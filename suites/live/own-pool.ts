@@ -1,4 +1,4 @@
-import { recordDaemonLog } from '../../helpers/live/daemon-log.js';
+import { followDaemonLogs } from '../../helpers/live/daemon-log.js';
 import type { LiveScenario } from '../../helpers/live/live-scenario.js';
 import { ownNodeCount } from '../../helpers/live/own-pool.js';
 import { drainAckTrue } from '../drain/requirements/drain-ack-true.js';
@@ -19,8 +19,8 @@ export const machinesJoin: LiveScenario = {
   title: 'its own machines join',
   judges: [nodeJoins, countsFollowNodes, controllerStaysUp],
   async run({ pool, instruments }) {
+    followDaemonLogs(instruments);
     await pool.scale(ownNodeCount);
-    for (const { name } of pool.nodes) await recordDaemonLog(instruments, name);
     await pool.untilUpdated();
     await pool.untilCounted();
   },
