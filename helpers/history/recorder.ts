@@ -29,6 +29,7 @@ export class Recorder implements Snapshot {
   /** The objects that were there at the start have been recorded. */
   listed = false;
   private readonly watched = new Map<string, Watched>();
+  private readonly changeVersions = new WeakMap<Facts, number>();
   private readonly emitter = new EventEmitter().setMaxListeners(0);
 
   constructor(
@@ -66,6 +67,11 @@ export class Recorder implements Snapshot {
 
   all<K extends KindName>(kind: K): [string, Facts<K>][] {
     return [...(this.watched.get(kind)?.facts ?? [])] as [string, Facts<K>][];
+  }
+
+  /** The version at which an object came to have these facts. */
+  since(facts: Facts | undefined): number {
+    return (facts && this.changeVersions.get(facts)) ?? 0;
   }
 
   /** The whole objects, for actors. */
@@ -147,6 +153,7 @@ export class Recorder implements Snapshot {
     // The generated CRDs accept anything, so a target can store a field of the wrong type.
     const issue = facts && factSchemas[kind].safeParse(facts).error?.issues[0];
     if (issue) throw new Error(`${kind} ${key} has a malformed field ${issue.path.join('.')}: ${issue.message}`);
+    if (facts) this.changeVersions.set(facts, versionOf(object));
     if (facts) known?.set(key, facts);
     else known?.delete(key);
     this.history.record({ type: 'object', rv: versionOf(object), kind, key, facts });

@@ -58,13 +58,20 @@ export class PoolView {
   }
 
   /** One wait for several pools: they share the controller, so progress in any of them counts. */
-  static untilAllUpdated(...all: [PoolView, ...PoolView[]]): Promise<boolean> {
+  static async untilAllUpdated(...all: [PoolView, ...PoolView[]]): Promise<boolean> {
     const { waits, recorder } = all[0].instruments;
     all.forEach((pool) => pool.beforeWaitingForUpdate());
-    return waits.until(
-      `${all.map(({ name }) => `pool ${name}`).join(' and ')} to be Updated`,
-      () => all.every(({ name }) => !poolShortfall(recorder, name)) || all.map((pool) => pool.progress()).join('; '),
-    );
+    const updated = (): Promise<boolean> =>
+      waits.until(
+        `${all.map(({ name }) => `pool ${name}`).join(' and ')} to be Updated`,
+        () => all.every(({ name }) => !poolShortfall(recorder, name)) || all.map((pool) => pool.progress()).join('; '),
+      );
+    if (!(await updated())) return false;
+    // A status that is older than a node's last change may be left from before, with the controller still behind.
+    if (all.every(({ facts, members }) => members.every(([, node]) => recorder.since(node) < recorder.since(facts))))
+      return true;
+    await waits.settle();
+    return updated();
   }
 
   until(goal: string, reached: () => boolean): Promise<boolean> {

@@ -38,6 +38,7 @@ export async function startPlayground(...args) {
   const auditLog = join(newFolder(), 'audit.log');
   const { process, printed } = started(['up', '--audit-log', auditLog, ...args]);
   const [, kubeconfig] = await printed(/export KUBECONFIG=(\S+)\n/);
+  void process.then(({ exitCode, all }) => exitCode !== 0 && console.error(`nlc up broke:\n${all}`));
   const connection = await connect(readFileSync(kubeconfig, 'utf8'));
   const credentials = async () => ({ ...(await connection.credentials()), 'user-agent': 'the-test' });
   const client = new KubeClient({ ...connection, credentials });

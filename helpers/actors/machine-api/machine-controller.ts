@@ -6,6 +6,8 @@ import type { Rig } from '../../scenario/rig.js';
 import { Gates } from '../gates.js';
 import { reconciler } from '../reconciler.js';
 
+const refusalPauseMs = 500;
+
 /** `New` is a Machine that has no phase yet. */
 export type Phase = 'New' | 'Provisioning' | 'Provisioned' | 'Running' | 'Deleting';
 
@@ -36,7 +38,13 @@ export class MachineController {
   ) {
     this.client = rig.as('machine-api');
     this.phases = new Gates(rig);
-    this.wake = reconciler(rig, (key) => this.step(key));
+    this.wake = reconciler(rig, (key) =>
+      this.step(key).catch((error: unknown) => {
+        // An admission policy may refuse the cordon, and no event tells when it has stopped.
+        if (!hasStatus(error, 403)) throw error;
+        setTimeout(() => this.wake(key), refusalPauseMs).unref();
+      }),
+    );
     rig.recorder.on(machines, (machine) => this.wake(keyOf(machine)));
     const wakeAll = (): void => [...rig.recorder.objects(machines).keys()].forEach(this.wake);
     rig.recorder.on(nodes, wakeAll);

@@ -4,9 +4,14 @@ import { keepsAReadyNode } from '../requirements/keeps-a-ready-node.js';
 export const oneOfTwoNotReady = scenario('one node of two is NotReady at a rotation', {
   judges: [keepsAReadyNode],
   async run({ windows, settle }) {
-    // A different one in each set, so that no fixed order passes by luck. The third set shows that it rotates at all.
-    const sets = [await windows.addSet(2), await windows.addSet(2)];
-    for (const [index, set] of sets.entries()) await set.nodes[index]?.setReady(false);
+    // Several sets, with the first or the second node NotReady, so that no fixed order passes and a random one seldom.
+    const sets = [];
+    for (let index = 0; index < 6; index++) {
+      const set = await windows.addSet(2);
+      await set.nodes[index % 2]?.setReady(false);
+      sets.push(set);
+    }
+    // A careful operator may leave those alone. This set shows that it rotates at all.
     await windows.addSet(1);
     await settle();
     await windows.replaceKey();
