@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { findKind } from '../../clusters/kind/kind-command.js';
 import { findAssets, findConda } from '../../clusters/local/assets.js';
 import { startControlPlane } from '../../clusters/local/control-plane.js';
 import { messageOf } from '../../helpers/errors/setup-error.js';
@@ -63,12 +64,20 @@ function shell(): Diagnosis {
     : ['fail', "bash is not on PATH, and a fake host's executors need it. Install it."];
 }
 
+function kind(): Promise<Diagnosis> {
+  return findKind().then(
+    ({ path, env }): Diagnosis => ['pass', `kind at ${path}, with ${env.KIND_EXPERIMENTAL_PROVIDER}`],
+    (error: unknown): Diagnosis => ['inconclusive', messageOf(error)],
+  );
+}
+
 export async function doctor({ assets }: { assets?: string }): Promise<number> {
   void interruption(() => process.exit(3));
   const diagnoses = [
     nodeVersion(),
     shell(),
     await sandbox(),
+    await kind(),
     ...(await controlPlane(assets).catch((error: unknown): Diagnosis[] => [['fail', messageOf(error)]])),
   ];
   for (const [verdict, text] of diagnoses) console.log(`${mark(verdict)} ${plainLines(text)}`);

@@ -15,8 +15,6 @@ export interface Assets {
 const condaPackages = ['kubernetes-server=1.34.3', 'etcd'];
 const installMs = 10 * 60_000;
 
-let temporaryCache: string | undefined;
-
 /** A new folder that goes with this process, even one that is interrupted. */
 function passingFolder(prefix: string): string {
   const folder = mkdtempSync(prefix);
