@@ -22,6 +22,8 @@ import { prepareOutFolder } from '../out-folder.js';
 import { liveHeader, liveTiming } from './live-plan.js';
 import { prepareLiveRun } from './prepare.js';
 
+// Under npm or npx, one Ctrl-C arrives twice: from the terminal, and passed on.
+const echoMs = 1000;
 const restoreHint = 'Run nlc restore to undo the rest.';
 
 /** `nlc run --cluster existing` */
@@ -31,12 +33,14 @@ export async function certify(options: RunOptions): Promise<number> {
   const timing = liveTiming(options);
   const run = randomBytes(3).toString('hex');
   const progress = new Progress(scenarios.length);
-  let interruptions = 0;
+  let interruptedAt: number | undefined;
   const interrupted = interruption(() => {
-    progress.print(
-      (interruptions += 1) > 1 ? restoreHint : 'Undoing the changes. Press Ctrl-C again to leave them to nlc restore.',
-    );
-    if (interruptions > 1) process.exit(3);
+    if (interruptedAt === undefined)
+      progress.print('Undoing the changes. Press Ctrl-C again to leave them to nlc restore.');
+    interruptedAt ??= performance.now();
+    if (performance.now() - interruptedAt < echoMs) return;
+    progress.print(restoreHint);
+    process.exit(3);
   });
   const release = await takeLease(client, `run ${run}`, () => {
     console.error('nlc: another nlc has taken the Lease, so this run stops and leaves the undoing to it.');
@@ -83,7 +87,7 @@ export async function certify(options: RunOptions): Promise<number> {
     };
     try {
       for (const scenario of scenarios) {
-        if (interruptions > 0 || problems.length > 0) break;
+        if (interruptedAt !== undefined || problems.length > 0) break;
         await perform(scenario);
         problems = await undo.betweenScenarios();
       }
@@ -97,5 +101,5 @@ export async function certify(options: RunOptions): Promise<number> {
   const exitCode = await conclude(folder);
   if (problems.length > 0)
     console.error(plainLines(['', 'Not everything was undone:', ...problems, restoreHint].join('\n')));
-  return exitCode === 0 && (problems.length > 0 || interruptions > 0) ? 3 : exitCode;
+  return exitCode === 0 && (problems.length > 0 || interruptedAt !== undefined) ? 3 : exitCode;
 }
