@@ -102,8 +102,8 @@ describe('nlc restore', function () {
     await until(exists(kinds.budgets));
     const [second, early] = await Promise.all([nlc(up.certify('--allow-disruption')), restore()]);
     slow.process.kill('SIGINT');
-    // As npm passes it on.
-    slow.process.kill('SIGTERM');
+    // As npm passes a signal on. execa's own SIGTERM would be followed by a SIGKILL.
+    process.kill(slow.process.pid, 'SIGTERM');
     expect([second.exitCode, early.exitCode, (await slow.process).exitCode]).to.deep.equal([2, 2, 3]);
     expect(second.stderr).to.include('another run is under way');
     expect(early.stderr).to.equal(
