@@ -40,7 +40,7 @@ export class Lab {
   constructor(
     readonly provider: ClusterProvider,
     readonly scratch: Scratch,
-    private readonly certificate: Certificate,
+    readonly certificate: Certificate,
     readonly jobs: number,
     private readonly orders: Order[],
     private readonly listener: LabListener,
