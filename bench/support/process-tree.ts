@@ -1,0 +1,29 @@
+// The memory of a process and its descendants, from Linux's /proc.
+import { readdirSync, readFileSync } from 'node:fs';
+
+export interface Member {
+  command: string;
+  /** The proportional set size, which counts a shared page once over all who share it. */
+  megabytes: number;
+}
+
+/** Empty when the process has gone meanwhile. */
+function procFile(pid: string, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+export function processTree(root: number): Member[] {
+  const parents = readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map((pid) => ({ pid, parent: /^.*\) \S+ (\d+)/s.exec(procFile(pid, 'stat'))?.[1] }));
+  const tree = [String(root)];
+  for (const member of tree) for (const { pid, parent } of parents) if (parent === member) tree.push(pid);
+  return tree.map((pid) => ({
+    command: procFile(pid, 'cmdline').replaceAll('\0', ' '),
+    megabytes: (Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0) * 1024) / 1e6,
+  }));
+}
