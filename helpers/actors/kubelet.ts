@@ -32,6 +32,7 @@ export class Kubelet {
   private readonly client: KubeClient;
   private readonly registered = new Set<string>();
   private silent = false;
+  private beating = false;
 
   constructor(private readonly rig: Rig) {
     this.client = rig.as('kubelet');
@@ -73,6 +74,8 @@ export class Kubelet {
     this.rig.requests.created.add(objectPath(pods, key));
     if (pod.metadata.deletionTimestamp) {
       await this.terminations.pass(key);
+      // A deletion with no grace period shows as a change first, and needs no second one.
+      if (pod.metadata.deletionGracePeriodSeconds === 0) return;
       await this.client.delete(pods, key, { gracePeriodSeconds: 0, preconditions: { uid: pod.metadata.uid } });
     } else if (pod.status?.phase === 'Pending') {
       await this.client.patch(
@@ -84,11 +87,19 @@ export class Kubelet {
     }
   }
 
-  private async beat(): Promise<void> {
+  /** Writes back the watched Node, which saves a read unless it has changed meanwhile. */
+  private async renewStatus(name: string): Promise<void> {
     const renew = ({ status }: Node): void =>
       status?.conditions?.forEach((condition) => (condition.lastHeartbeatTime = new Date().toISOString()));
+    await this.client.update(nodes, name, renew, 'status', this.rig.recorder.objects(nodes).get(name));
+  }
+
+  private async beat(): Promise<void> {
+    // Over thousands of nodes a round can outlast the interval, and rounds that pile up would choke the API server.
+    if (this.beating) return;
+    this.beating = true;
     const beat = async (name: string): Promise<void> => {
-      if (!this.silent) await this.client.update(nodes, name, renew, 'status').catch(ignoreNotFound);
+      if (!this.silent) await this.renewStatus(name).catch(ignoreNotFound);
       // The node lifecycle controller takes a node without a fresh Lease for dead.
       const lease = {
         metadata: { name, namespace: 'kube-node-lease' },
@@ -101,5 +112,6 @@ export class Kubelet {
       beat,
       4,
     );
+    this.beating = false;
   }
 }

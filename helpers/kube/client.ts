@@ -98,9 +98,11 @@ export class KubeClient {
     key: string,
     edit: (object: T) => void,
     subresource?: 'status',
+    /** Takes the place of the first read. */
+    cached?: T,
   ): Promise<T> {
-    for (;;) {
-      const before = await this.get(kind, key);
+    for (let known = cached; ; known = undefined) {
+      const before = known ?? (await this.get(kind, key));
       const after = structuredClone(before);
       edit(after);
       if (isDeepStrictEqual(before, after)) return before;

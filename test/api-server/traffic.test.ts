@@ -236,6 +236,21 @@ describe('on a real API server', () => {
     expect((await direct.send('GET', nodeA)).status).to.equal(401);
   });
 
+  describe('an update from a cached object', () => {
+    it('keeps a change that the cache has missed', async () => {
+      const cached = await rig.client.get(nodes, 'a');
+      await label('1');
+      const updated = await rig.client.update(
+        nodes,
+        'a',
+        (node) => (node.spec.unschedulable = true),
+        undefined,
+        cached,
+      );
+      expect([updated.metadata.labels.step, updated.spec.unschedulable]).to.deep.equal(['1', true]);
+    });
+  });
+
   describe('a Mirror whose watch is cut', () => {
     let mirror, seen;
     const labelPool = (step) => rig.client.patch(pools, 'a', { metadata: { labels: { step } } });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { controllerConfigs, machineConfigs, nodes, pools } from '../../../helpers/kube/kinds.js';
 import type { ControllerConfig, MachineConfig, Node, Pool } from '../../../helpers/kube/objects.js';
@@ -16,6 +17,9 @@ export interface Caches {
   machineConfigs: ReadonlyMap<string, MachineConfig>;
   controllerConfigs: ReadonlyMap<string, ControllerConfig>;
 }
+
+const largePool = 20;
+const restMsPerNode = 0.5;
 
 async function followLate(api: Api, changed: () => void): Promise<Caches['controllerConfigs']> {
   const late = new Map<string, ControllerConfig>();
@@ -65,6 +69,8 @@ export async function runController(api: Api): Promise<void> {
     const members = nodesOf(name, caches.nodes.values(), [...caches.pools.values()]);
     await paceRollout(api, pool, members);
     await syncStatus(api, pool, members);
+    // A pass reads every node, so a large pool lets changes gather before the next.
+    if (members.length >= largePool) await sleep(members.length * restMsPerNode);
   });
 
   started = true;

@@ -7,6 +7,7 @@ import { has } from '../defects.js';
 import { log } from '../loop.js';
 import { evictPods } from './evict.js';
 import { isCordoned, read } from './membership.js';
+import { PodLister } from './pod-lister.js';
 
 export const isRequested = (node: Node): boolean =>
   Boolean(read(node, 'desiredDrain')) && read(node, 'desiredDrain') !== read(node, 'lastAppliedDrain');
@@ -17,11 +18,13 @@ const trustsCache = (): boolean => has('trust-cached-cordon') || has('trust-cach
 export class Drainer {
   private readonly ignored = new Set<string>();
   private readonly drainsUnderWay = new Set<string>();
+  private readonly pods: PodLister;
 
   constructor(
     private readonly api: Api,
     private readonly cache: ReadonlyMap<string, Node>,
   ) {
+    this.pods = new PodLister(api);
     if (has('skip-cordoned-at-start')) for (const [name, node] of cache) if (isCordoned(node)) this.ignored.add(name);
   }
 
@@ -46,7 +49,7 @@ export class Drainer {
     const needsCordon = !remembered && (!isCordoned(node) || has('trust-cached-uncordon'));
     const cordoned = needsCordon ? await this.write(node, { spec: { unschedulable: true } }) : node;
     this.drainsUnderWay.add(name);
-    if (!(await evictPods(this.api, name))) return undefined;
+    if (!(await evictPods(this.api, await this.pods.on(name)))) return undefined;
     this.drainsUnderWay.delete(name);
     return cordoned;
   }

@@ -21,8 +21,8 @@ async function evict(api: Api, pod: Pod): Promise<void> {
 }
 
 /** Asks the node's pods to leave, and says whether it was empty already. */
-export async function evictPods(api: Api, node: string): Promise<boolean> {
-  const left = (await api.list(pods, { fieldSelector: `spec.nodeName=${node}` })).items.filter(mustLeave);
+export async function evictPods(api: Api, podsOfNode: Pod[]): Promise<boolean> {
+  const left = podsOfNode.filter(mustLeave);
   const running = left.filter(({ metadata }) => !metadata.deletionTimestamp);
   for (const pod of running) await evict(api, pod);
   return (has('ack-terminating-pods') ? running : left).length === 0;
