@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { OutgoingHttpHeaders } from 'node:http';
-import { Agent, type RequestOptions } from 'node:https';
+import type { Agent, RequestOptions } from 'node:https';
 import { dirname, resolve } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node';
-import type { Connection } from './transport.js';
+import { cheapCurves, type Connection, keepAliveAgent } from './transport.js';
 
 export interface Endpoint {
   server: string;
@@ -35,7 +35,7 @@ async function optionsOf(config: KubeConfig): Promise<RequestOptions> {
 }
 
 /** client-node resolves the kubeconfig and its credentials. The agent is ours, since its own keeps no connection. */
-async function connectionFrom(load: () => KubeConfig): Promise<Connection> {
+async function connectionFrom(load: () => KubeConfig, ecdhCurve?: string): Promise<Connection> {
   const config = load();
   const cluster = config.getCurrentCluster();
   if (!cluster) throw new Error(`the context ${config.currentContext} names no cluster`);
@@ -49,7 +49,7 @@ async function connectionFrom(load: () => KubeConfig): Promise<Connection> {
     server: new URL(cluster.server),
     agent: cluster.proxyUrl
       ? (options.agent as Agent)
-      : new Agent({ ca, cert, key, servername, rejectUnauthorized, keepAlive: true }),
+      : keepAliveAgent({ ca, cert, key, ecdhCurve }, { servername, rejectUnauthorized }),
     credentials() {
       if (headers && Date.now() - loadedAt < credentialsKeptMs) return headers;
       loadedAt = Date.now();
@@ -65,7 +65,7 @@ async function connectionFrom(load: () => KubeConfig): Promise<Connection> {
 export function connect(kubeconfig: string): Promise<Connection> {
   const config = new KubeConfig();
   config.loadFromString(kubeconfig);
-  return connectionFrom(() => config);
+  return connectionFrom(() => config, cheapCurves);
 }
 
 /** As kubectl merges: the first file that has a name wins. client-node's own merge refuses a name that repeats. */

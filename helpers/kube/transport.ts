@@ -1,7 +1,8 @@
 import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
-import { type Agent, request } from 'node:https';
+import { Agent, type AgentOptions, request } from 'node:https';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createSecureContext, type SecureContextOptions } from 'node:tls';
 
 /** Where an API server is, and how to be let in. */
 export interface Connection {
@@ -22,6 +23,14 @@ export interface ApiRequest {
   /** How long the connection may stay silent. 0, for watches, is no limit. */
   idleMs?: number;
   signal?: AbortSignal;
+}
+
+/** Left to choose, Node and a server can settle on P-384, at three times the cost for each connection. */
+export const cheapCurves = 'X25519:P-256:P-384';
+
+/** Its connections share one TLS context. Given certificates, Node would parse them again for each. */
+export function keepAliveAgent(tls: SecureContextOptions, options: AgentOptions): Agent {
+  return new Agent({ ...options, secureContext: createSecureContext(tls), keepAlive: true });
 }
 
 const defaultIdleMs = 30_000;

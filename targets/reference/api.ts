@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { Agent } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeClient } from '../../helpers/kube/client.js';
 import type { Kind } from '../../helpers/kube/kinds.js';
 import { Mirror } from '../../helpers/kube/mirror.js';
 import { keyOf, type KubeObject } from '../../helpers/kube/objects.js';
-import type { Connection } from '../../helpers/kube/transport.js';
+import { cheapCurves, type Connection, keepAliveAgent } from '../../helpers/kube/transport.js';
 import { retried } from './loop.js';
 
 interface Kubeconfig {
@@ -26,11 +25,10 @@ function connectionFrom(path: string): Connection {
   } = JSON.parse(readFileSync(path, 'utf8')) as Kubeconfig;
   return {
     server: new URL(cluster.server),
-    agent: new Agent({
-      ca: Buffer.from(cluster['certificate-authority-data'], 'base64'),
-      keepAlive: true,
-      maxSockets: 32,
-    }),
+    agent: keepAliveAgent(
+      { ca: Buffer.from(cluster['certificate-authority-data'], 'base64'), ecdhCurve: cheapCurves },
+      { maxSockets: 32 },
+    ),
     credentials: () =>
       Promise.resolve({ authorization: `Bearer ${user.token}`, 'user-agent': `reference-${process.argv[2]}` }),
   };
