@@ -17,6 +17,11 @@ const renderers: Record<string, () => Promise<Render>> = {
   [reportFiles.allure]: async () => (await import('./allure/page.js')).allureHtml,
 };
 
+/** For a process that has time to spare. What fails to load is reported when it is needed. */
+export function preloadRenderers(): void {
+  for (const load of Object.values(renderers)) load().catch(() => undefined);
+}
+
 /** A report that cannot be made costs a warning, and neither the verdicts nor the other reports. */
 export async function writeReports(
   folder: string,

@@ -16,17 +16,19 @@ import type { Order } from './messages.js';
 const bytesPerJob = 800 * 1024 * 1024;
 const slowSettleMs = 5000;
 const mostJobs = 8;
+const scenariosPerBoot = 3;
 
-/** A slow target mostly waits, so more of its scenarios fit on a core. */
-function defaultJobs(orders: Order[]): number {
+function defaultJobs(orders: Order[], scenarioCount: number): number {
+  // A slow target mostly waits, so more of its scenarios fit on a core.
   const slow = orders.some(({ target }) =>
     Object.values(target.roles).some(({ timing }) => timing.settleMs >= slowSettleMs),
   );
+  const cores = availableParallelism();
+  // A boot costs as much as a few quick scenarios, so a short run boots only on cores that would be idle.
+  const worthBooting = Math.max(cores - 1, Math.ceil(scenarioCount / scenariosPerBoot));
+  const useful = slow ? mostJobs : Math.min(cores + 1, worthBooting, mostJobs);
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return Math.max(
-    1,
-    Math.min(slow ? mostJobs : availableParallelism() + 1, mostJobs, Math.floor(memory / bytesPerJob) - 1),
-  );
+  return Math.max(1, Math.min(useful, Math.floor(memory / bytesPerJob) - 1));
 }
 
 let standIn: Target | undefined;
@@ -69,7 +71,7 @@ export async function openLab(
     'etcd' in programs
       ? localClusters(programs, scratch, certificate, crds)
       : kindCluster(programs, scratch, crds, options);
-  const jobs = onKind ? 1 : Math.min(options.jobs ?? defaultJobs(orders), scenarioCount);
+  const jobs = onKind ? 1 : Math.min(options.jobs ?? defaultJobs(orders, scenarioCount), scenarioCount);
   const lab = new Lab(provider, scratch, certificate, jobs, orders, listener);
   await lab.open();
   return lab;

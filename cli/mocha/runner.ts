@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Mocha from 'mocha';
+import { preloadRenderers } from '../../reports/write-reports.js';
 import type { Job, Lab } from '../lab/lab.js';
 import type { Order } from '../lab/messages.js';
 
@@ -31,5 +32,6 @@ export async function runInMocha(lab: Lab, orders: Order[], jobs: Job[], allureR
     reporterOptions: { resultsDir: allureResults },
   });
   for (const job of jobs) mocha.addFile(specFile(folder, job, orders[job.order]?.selected ?? []));
-  await new Promise((resolve) => mocha.run(resolve));
+  // Once a scenario has ended, the boots are over and this process only waits.
+  await new Promise((resolve) => mocha.run(resolve).once('suite end', preloadRenderers));
 }
