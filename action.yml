@@ -9,6 +9,9 @@ inputs:
   set:
     description: The target's variables, one KEY=VALUE a line
     default: ''
+  suite:
+    description: Files with your own requirements and scenarios, one a line
+    default: ''
   cluster:
     description: local or kind
     default: local
@@ -62,6 +65,7 @@ runs:
         NLC_CACHE: ${{ runner.temp }}/nlc-cache
         INPUT_TARGET: ${{ inputs.target }}
         INPUT_SET: ${{ inputs.set }}
+        INPUT_SUITE: ${{ inputs.suite }}
         INPUT_CLUSTER: ${{ inputs.cluster }}
         INPUT_ONLY: ${{ inputs.only }}
         INPUT_SHARD: ${{ inputs.shard }}

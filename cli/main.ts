@@ -14,6 +14,7 @@ import {
   type RunOptions,
   type Shard,
 } from './options.js';
+import { withSuiteOption } from './own-suites/option.js';
 
 const maxNodes = 5000;
 const maxJobs = 32;
@@ -91,8 +92,14 @@ const program = new Command('nlc')
 // Each command loads only what it needs.
 const exitWith = (code: number): void => void (process.exitCode = code);
 
+program
+  .command('init')
+  .description('write a commented target file')
+  .argument('[file]', 'where it goes', 'nlc.yaml')
+  .action(async (file: string) => (await import('./commands/init.js')).init(file));
+
 const run = withTargetOptions(program.command('run').description('run the scenarios against a target, and judge it'));
-withLabOptions(run, ['local', 'kind', 'existing'])
+withLabOptions(withSuiteOption(run), ['local', 'kind', 'existing'])
   .addOption(
     new Option('--level <level>', 'which requirements count towards the exit code')
       .choices(['core', 'extended'])
@@ -116,21 +123,18 @@ withLiveOptions(run.optionsGroup('For --cluster existing:'))
   .option('--allow-key-rotation', 'consent to that: every Windows Machine is replaced, for good')
   .action(async (options: RunOptions) => exitWith(await (await import('./commands/run.js')).run(options)));
 
-program
-  .command('list')
+withSuiteOption(program.command('list'))
   .description('list the requirements')
   .option('--json', 'as JSON')
   .option('--defects', "list the reference's defects instead")
   .action(async (options: { json?: boolean; defects?: boolean }) => (await import('./commands/list.js')).list(options));
 
-program
-  .command('check')
+withSuiteOption(program.command('check'))
   .description('verify a saved run offline: check its digests, and judge its histories again')
   .argument('<dir>', 'the folder that nlc run or nlc report wrote')
   .action(async (folder: string) => exitWith((await import('./commands/check.js')).check(folder)));
 
-program
-  .command('report')
+withSuiteOption(program.command('report'))
   .description('merge saved runs, judge them again, and write the reports')
   .argument('[dirs...]', 'folders that nlc run or nlc report wrote', ['results/latest'])
   .option('--out <dir>', "where the reports go (default: a lone run's own folder, else a new one in results/)")
@@ -145,7 +149,9 @@ withLabOptions(
 ).action(async (options: LabOptions) => exitWith(await (await import('./commands/selftest.js')).selftest(options)));
 
 withControlPlaneOptions(
-  withTargetOptions(program.command('up').description('keep a simulated cluster running with a target installed')),
+  withSuiteOption(
+    withTargetOptions(program.command('up').description('keep a simulated cluster running with a target installed')),
+  ),
 )
   .option('--audit-log <file>', 'where the API server logs what is asked of it with the printed kubeconfig')
   .action(async (options: UpOptions) => exitWith(await (await import('./commands/up.js')).up(options)));

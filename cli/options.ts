@@ -1,6 +1,10 @@
 import { SetupError } from '../helpers/errors/setup-error.js';
 import type { Level } from '../helpers/history/events.js';
 
+export interface SuiteOptions {
+  suite?: string[];
+}
+
 export interface LabOptions {
   only?: string[];
   cluster: 'local' | 'kind' | 'existing';
@@ -37,7 +41,7 @@ export interface UpOptions extends Pick<RunOptions, 'target' | 'set' | 'defect' 
   auditLog?: string;
 }
 
-export interface RunOptions extends LabOptions, LiveOptions {
+export interface RunOptions extends LabOptions, LiveOptions, SuiteOptions {
   allowDisruption?: boolean;
   machineSet?: string;
   podImage?: string;

@@ -5,7 +5,7 @@ import type { Plan } from '../helpers/history/saved-run.js';
 import type { Need } from '../helpers/scenario/stage.js';
 import { suiteVersion } from '../helpers/system/package.js';
 import { type Requirement, suiteOf } from '../helpers/verdicts/requirement.js';
-import { requirements, suites } from '../suites/catalogue.js';
+import { requirements } from '../suites/catalogue.js';
 import type { Target } from '../targets/target.js';
 import { scenariosOf } from './choose-target.js';
 import { defaultNodes, type RunOptions, type Shard } from './options.js';
@@ -13,7 +13,7 @@ import { scenariosToRun } from './perform.js';
 import { programDigests } from './program-digests.js';
 
 const ids = requirements.map(({ id }) => id);
-const suiteNames = suites.map(({ name }) => name);
+const suiteNames = [...new Set(ids.map(suiteOf))];
 const profileOf = ({ id, role }: Requirement): string => `${suiteOf(id)}:${role}`;
 
 /** Returns the test of whether `--only` selects a requirement. */
@@ -88,6 +88,7 @@ export function planRun(options: RunOptions, target: Target, meets: readonly Nee
     again: [
       ...(options.target === 'reference' ? [] : ['--target', options.target]),
       ...target.settings,
+      ...(options.suite ?? []).flatMap((file) => ['--suite', file]),
       ...(options.defect ? ['--defect', options.defect] : []),
       ...(options.nodes === defaultNodes ? [] : ['--nodes', String(options.nodes)]),
       ...(options.cluster === 'local' ? [] : ['--cluster', options.cluster]),

@@ -15,7 +15,7 @@ const flags = (name) =>
     .map((line) => line.trim())
     .filter(Boolean)
     .map((value) => `--${name}=${value}`);
-const args = ['target', 'set', 'cluster', 'only', 'shard', 'level'].flatMap(flags);
+const args = ['target', 'set', 'suite', 'cluster', 'only', 'shard', 'level'].flatMap(flags);
 
 // A target's log lines must not be read as workflow commands.
 const token = randomUUID();

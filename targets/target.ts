@@ -2,6 +2,7 @@ import { SetupError, suggestion } from '../helpers/errors/setup-error.js';
 import { type Role, roles } from '../helpers/history/events.js';
 import type { Plan } from '../helpers/history/saved-run.js';
 import type { Kind } from '../helpers/kube/kinds.js';
+import { suiteOf } from '../helpers/verdicts/requirement.js';
 import { Layers } from './layers.js';
 import { fillDeep, placeholdersIn } from './placeholders.js';
 import { asText, declaredSkips, resolveRole, type TargetRole } from './role.js';
@@ -39,7 +40,12 @@ function resolveExpectedFailures(layers: Layers, known: TargetRequest['known']):
   const entries = Object.entries(layers.content.expectedFailures ?? {}).flatMap(([id, entry]) => {
     const path = ['expectedFailures', id];
     const scenarios = known.get(id);
-    if (!scenarios) throw layers.error(path, `unknown requirement. ${suggestion(id, [...known.keys()])}`);
+    if (!scenarios) {
+      const ids = [...known.keys()];
+      const ofOtherSuite = id.includes('/') && !ids.map(suiteOf).includes(suiteOf(id));
+      const remedy = ofOtherSuite ? ' If it is your own, add --suite FILE.' : '';
+      throw layers.error(path, `unknown requirement. ${suggestion(id, ids)}${remedy}`);
+    }
     if (entry === null) return [];
     const expected = typeof entry === 'string' ? { reason: entry } : entry;
     const unknown = expected.scenarios?.find((scenario) => !scenarios.includes(scenario));

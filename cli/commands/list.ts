@@ -1,4 +1,5 @@
 import { suiteOf } from '../../helpers/verdicts/requirement.js';
+import { plain } from '../../reports/terminal/text.js';
 import { requirements } from '../../suites/catalogue.js';
 import { defectsOf } from '../../targets/target.js';
 
@@ -26,6 +27,8 @@ export function list({ json, defects }: { json?: boolean; defects?: boolean }): 
   }
   const all = requirements.map(({ id, level, role, promise }) => ({ id, suite: suiteOf(id), level, role, promise }));
   console.log(
-    json ? JSON.stringify(all, null, 2) : table(all.map(({ id, level, role, promise }) => [id, level, role, promise])),
+    json
+      ? JSON.stringify(all, null, 2)
+      : table(all.map(({ id, level, role, promise }) => [id, level, role, plain(promise)])),
   );
 }

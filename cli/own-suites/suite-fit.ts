@@ -1,0 +1,29 @@
+import type { Suite } from '../../helpers/scenario/scenario.js';
+import { suiteOf } from '../../helpers/verdicts/requirement.js';
+import { builtInSuites } from '../../suites/catalogue.js';
+
+/** Why a user's suite cannot join the catalogue, if it cannot. `all` holds it too. */
+export function misfit(suite: Suite, all: readonly Suite[]): string | undefined {
+  const requirements = all.flatMap((other) => other.requirements);
+  const scenarios = all.flatMap((other) => other.scenarios);
+  const isTaken = (id: string, items: { id: string }[]): boolean => items.filter((item) => item.id === id).length > 1;
+
+  // A built-in profile must mean the same in everyone's report.
+  if (builtInSuites.some(({ name }) => name === suite.name))
+    return `${suite.name} is the name of a built-in suite. Choose another.`;
+  for (const { id } of suite.requirements) {
+    if (suiteOf(id) !== suite.name) return `the id ${id} must start with the suite's name: ${suite.name}/`;
+    if (isTaken(id, requirements)) return `two requirements have the id ${id}. Rename one.`;
+  }
+  for (const { id, title, role, judges } of suite.scenarios) {
+    if (isTaken(id, scenarios)) return `two scenarios have the id ${id}. Give one another title.`;
+    const unknown = judges.find((judged) => !requirements.includes(judged));
+    if (unknown)
+      return `the scenario "${title}" judges ${unknown.id}, which no suite lists. Add it to requirements, or take it from builtInRequirement(ID).`;
+    const foreign = judges.find((judged) => judged.role !== role);
+    if (foreign)
+      return `the scenario "${title}" is about the ${role}, but ${foreign.id} about the ${foreign.role}. Write a scenario for each role.`;
+  }
+  const idle = suite.requirements.find((requirement) => !scenarios.some(({ judges }) => judges.includes(requirement)));
+  return idle && `no scenario judges ${idle.id}, so it could never pass. Name it in a scenario's judges.`;
+}
