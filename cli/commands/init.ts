@@ -11,7 +11,7 @@ export function init(file: string): void {
     throw new SetupError(`nlc init writes YAML. Name a file that ends in .yaml, such as nlc.yaml.`);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, readFileSync(join(packageRoot, 'targets', 'template.yaml')), { flag: 'wx' });
-  const firstRun = ['nlc', 'run', '--target', file, '--set', 'controller=./PROGRAM', '--only', 'drain/drain-ack-true'];
+  const firstRun = ['nlc', 'run', '--target', file, '--set', 'controller=./PROGRAM', '--only', 'drain/recordons'];
   const lines = [
     `Wrote ${file}. Give your controller's arguments there, then judge one requirement:`,
     `  ${shellLine(firstRun)}`,
