@@ -26,6 +26,10 @@ const command = z
   .array(word, { error: 'expected a list such as [program, argument, ...]' })
   .min(1, 'must name a program');
 
+/** Also as "3" or 3.0, which reach the schema as text. */
+const wholeNumber = (schema: z.ZodInt): z.ZodType<number> =>
+  z.preprocess((value) => (typeof value === 'string' && /^\d+(\.0+)?$/.test(value) ? Number(value) : value), schema);
+
 const pattern = z.string().refine((source) => {
   try {
     return Boolean(new RegExp(source));
@@ -91,7 +95,7 @@ const host = z.strictObject({
         effect: z.enum(['read', 'change', 'reboot']),
         stdout: z.string().optional(),
         stderr: z.string().optional(),
-        exitCode: z.int().min(0).max(255).optional(),
+        exitCode: wholeNumber(z.int().min(0).max(255)).optional(),
       }),
     )
     .optional()
@@ -105,7 +109,7 @@ const windowsHost = z.strictObject({
       z.strictObject({
         match: pattern,
         stdout: z.string().optional(),
-        exitCode: z.int().min(0).optional(),
+        exitCode: wholeNumber(z.int().min(0)).optional(),
         registersNode: z.boolean().optional(),
         labels: z.record(z.string(), z.string()).optional(),
         annotations: z.record(z.string(), z.string()).optional(),

@@ -16,6 +16,11 @@ const mistakes = [
     `error: option '--jobs <n>' argument '0' is invalid. Give a whole number from 1 to 32.${usage}`,
   ],
   [
+    'more nodes than the limit',
+    'run --nodes 5001',
+    `error: option '--nodes <n>' argument '5001' is invalid. Give a whole number from 1 to 5000.${usage}`,
+  ],
+  [
     'an unknown id',
     'run --only drain/recovrs',
     'nlc: Unknown requirement or suite drain/recovrs. Did you mean drain/recovers? nlc list shows them all.',

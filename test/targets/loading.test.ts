@@ -77,6 +77,14 @@ describe('a target file', () => {
     expect(commandOf(target)).to.deep.equal(['./mes opérateurs/bin é/my program', './config', 'plain/word']);
   });
 
+  it('reads an exit code in quotes or with a point as a number', () => {
+    const answers = "[{ match: a, exitCode: '3' }, { match: b, exitCode: 4.0 }]";
+    const target = load(
+      targetFile(`roles: { windows: { command: [./program], windowsHost: { commands: ${answers} } } }`),
+    );
+    expect(target.roles.windows.windows.commands.map(({ exitCode }) => exitCode)).to.deep.equal([3, 4]);
+  });
+
   it("lets a role's timing win over the file's, and that over the default", () => {
     const timingOf = (...lines) => load(targetFile(...lines)).roles.controller.timing;
     expect(timingOf(runsProgram)).to.deep.equal({ settleMs: 2000, progressMs: 10_000 });

@@ -1,0 +1,7 @@
+// Writes docs/requirements.md. Run it after changing a requirement.
+import { writeFileSync } from 'node:fs';
+import './prepare.js';
+import { requirementsPage } from './requirements-page.js';
+
+const { builtInSuites } = await import('../dist/suites/catalogue.js');
+writeFileSync('docs/requirements.md', requirementsPage(builtInSuites));
