@@ -15,7 +15,8 @@ describe('the package', function () {
 
   before(async () => {
     chmodSync((folder = mkdtempSync('/tmp/nlc-test-')), 0o755);
-    // The files are built already, and a build now would pull them away under other tests.
+    await execa(tsc, ['-p', 'tsconfig.api.json'], { cwd: packageRoot });
+    // The other files are built already, and a build now would pull them away under other tests.
     const { stdout } = await execa('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', folder], {
       cwd: packageRoot,
     });
