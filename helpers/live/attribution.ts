@@ -9,10 +9,11 @@ import { keyOf, type KubeObject, type Node, type Pod, versionOf } from '../kube/
 import type { Instruments } from '../scenario/instruments.js';
 import { awaitsAcknowledgement } from '../verdicts/pools.js';
 import { controllerRestarts } from './controller-pods.js';
+import { othersHadCause, PodDeletions } from './deletions.js';
 
 type Inference = Pick<EventOf<'request'>, 'actor'> & Partial<Pick<EventOf<'request'>, 'verb' | 'subresource'>>;
 
-const someone = { actor: 'someone' };
+const someone: Inference = { actor: 'someone' };
 
 function managersOf({ metadata }: KubeObject, ...path: string[]): string[] {
   const owns = (fields: unknown): boolean =>
@@ -71,7 +72,8 @@ function authorOf(
       : someone;
   if (kind !== 'Machine') return someone;
   const [old, now] = [before, after] as (Facts<'Machine'> | undefined)[];
-  return old?.windows && !old.deleting && now?.deleting !== false ? { actor: 'windows', verb: 'delete' } : someone;
+  if (!old?.windows || old.deleting || now?.deleting === false) return someone;
+  return othersHadCause(instruments.recorder, old, versionOf(object)) ? someone : { actor: 'windows', verb: 'delete' };
 }
 
 /** Adds to a live history what the lab's proxy and fake hosts would: authors, boots, shutdowns and crashes. */
@@ -83,23 +85,27 @@ export function inferFromChanges(instruments: Instruments): void {
     event: Pick<EventOf<'host'>, 'what' | 'detail' | 'effect' | 'os'>,
   ): void => history.record({ type: 'host', node, rv: versionOf(object), ...event });
 
+  const podDeletions = new PodDeletions();
   recorder.onFactChange((kind, object, before, after) => {
     if (kind === 'Node' && !before && recorder.listed)
       onHost(keyOf(object), object, { what: 'boot', detail: 'joined', os: 'rhcos' });
     const { actor, ...request } = before ? authorOf(instruments, kind, object, before, after) : someone;
     if (actor === someone.actor) return;
     const resource = recordedKinds[kind].kind.plural;
-    history.record({
-      type: 'request',
-      actor,
-      inferred: true,
-      verb: 'patch',
-      resource,
-      key: keyOf(object),
-      status: 200,
-      rv: versionOf(object),
-      ...request,
-    });
+    const blame = (): void =>
+      history.record({
+        type: 'request',
+        actor,
+        inferred: true,
+        verb: 'patch',
+        resource,
+        key: keyOf(object),
+        status: 200,
+        rv: versionOf(object),
+        ...request,
+      });
+    if (kind === 'Pod' && request.verb === 'delete') podDeletions.add((before as Facts<'Pod'>).node ?? '', blame);
+    else blame();
   });
 
   const bootIds = new Map<string, string | undefined>();

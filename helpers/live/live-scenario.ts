@@ -5,10 +5,13 @@ import {
   machineSetLabel,
   nodeRoleLabel,
   operatorName,
+  osLabel,
   privateKeySecret,
   userDataSecret,
+  windowsMachineLabel,
 } from '../kube/names.js';
 import { keyOf, type KubeObject } from '../kube/objects.js';
+import { selects } from '../kube/selectors.js';
 import type { Instruments } from '../scenario/instruments.js';
 import type { Requirement } from '../verdicts/requirement.js';
 import { runLabel } from './journal.js';
@@ -46,7 +49,7 @@ const labelled =
   (label: string, value: string) =>
   ({ metadata }: KubeObject): boolean =>
     metadata.labels?.[label] === value;
-const everyOne = (): boolean => true;
+export const everyOne = (): boolean => true;
 
 /** What a scenario records. The rest of the cluster is not the run's to judge. */
 export function scopeOf({ consent }: LiveScenario, run: string): Scope {
@@ -74,8 +77,8 @@ export function scopeOf({ consent }: LiveScenario, run: string): Scope {
   }
   return {
     keeps: {
-      Node: labelled('kubernetes.io/os', 'windows'),
-      Machine: labelled('machine.openshift.io/os-id', 'Windows'),
+      Node: labelled(osLabel, 'windows'),
+      Machine: ({ metadata }) => selects({ matchLabels: windowsMachineLabel }, metadata.labels),
       MachineSet: everyOne,
       Secret: named(privateKeySecret, userDataSecret),
     },

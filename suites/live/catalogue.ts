@@ -36,7 +36,7 @@ export const observed = ['drain/uncordon-ack-true', 'drain/drain-ack-true', 'dra
 /** What it reports only when broken. A text says who else could have broken it, which makes that inconclusive. */
 export const watchedByObserve: Record<string, string | undefined> = {
   'proxy/paused-holds': undefined,
-  'scale/removal-never-degrades': undefined,
+  'scale/removal-never-degrades': 'the removal may not have been the cause',
   'drain/respects-budgets': 'anyone may delete a pod',
   'drain/keeps-admin-cordon': 'an administrator may have lifted the cordon',
   'drain/recordons': 'the uncordon may have come too late to be seen',

@@ -2,8 +2,9 @@ import { guardPrivateKey } from '../../helpers/history/secret-facts.js';
 import { secrets } from '../../helpers/kube/kinds.js';
 import { privateKeySecret } from '../../helpers/kube/names.js';
 import { privateKeyField } from '../../helpers/kube/ssh-keys.js';
+import { machineDeletedByOthers } from '../../helpers/live/deletions.js';
 import type { LiveScenario } from '../../helpers/live/live-scenario.js';
-import { rotationShortfall, userDataShortfall } from '../../helpers/verdicts/windows.js';
+import { nameOf, rotationShortfall, userDataShortfall } from '../../helpers/verdicts/windows.js';
 import { logsInWithNewKey } from '../windows/requirements/logs-in-with-new-key.js';
 import { rotationCompletes } from '../windows/requirements/rotation-completes.js';
 import { userDataFollowsKey } from '../windows/requirements/user-data-follows-key.js';
@@ -33,5 +34,8 @@ export const keyRotated: LiveScenario = {
     await settle();
     await waits.until('every Machine to be replaced', () => !rotationShortfall(recorder, originals) || phases());
     await settle();
+    // It may have been the operator after all, so nothing passes.
+    const taken = machineDeletedByOthers(instruments.history.events);
+    if (taken) instruments.stop(`a scale-down or a health check may have deleted Machine ${nameOf(taken)}`);
   },
 };
