@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import { SetupError, suggestion } from '../helpers/errors/setup-error.js';
+import { indentLastLines } from '../helpers/system/last-lines.js';
 import { packageRoot } from '../helpers/system/package.js';
 import { findProgram } from '../helpers/system/programs.js';
 import { isMapping, type Layers } from './layers.js';
@@ -127,13 +128,8 @@ export class Variables {
     const why = result.timedOut
       ? `did not end within ${commandMs / 1000} s`
       : `failed (${result.exitCode ?? result.signal ?? result.code})`;
-    const lastLines = `${result.stdout ?? ''}\n${result.stderr ?? ''}`
-      .trim()
-      .split('\n')
-      .slice(-10)
-      .map((line) => `\n    ${line}`)
-      .join('');
-    throw this.layers.error(path, `${program} ${why}. Check that it is the right program.${lastLines.trimEnd()}`);
+    const lastLines = indentLastLines(`${result.stdout ?? ''}\n${result.stderr ?? ''}`);
+    throw this.layers.error(path, `${program} ${why}. Check that it is the right program.\n${lastLines}`.trimEnd());
   }
 
   private resolve(name: string, declaration: Declaration): string {

@@ -6,6 +6,7 @@ import type { Scope } from '../../helpers/history/recorder.js';
 import { needsLab, type Plan, scenarioFolder, writePlan } from '../../helpers/history/saved-run.js';
 import { KubeClient } from '../../helpers/kube/client.js';
 import { inferFromChanges } from '../../helpers/live/attribution.js';
+import { everyOne } from '../../helpers/live/live-scenario.js';
 import { survey } from '../../helpers/live/survey.js';
 import { Instruments } from '../../helpers/scenario/instruments.js';
 import { play } from '../../helpers/scenario/play.js';
@@ -14,6 +15,7 @@ import { plain } from '../../reports/terminal/text.js';
 import { requirements } from '../../suites/catalogue.js';
 import { observed, watchedByObserve } from '../../suites/live/catalogue.js';
 import { conclude } from '../conclude.js';
+import { explainFullDisk } from '../full-disk.js';
 import { interruption } from '../interruption.js';
 import { liveHeader, livePlan, liveTiming } from '../live/live-plan.js';
 import type { ObserveOptions } from '../options.js';
@@ -21,7 +23,6 @@ import { prepareOutFolder } from '../out-folder.js';
 
 const syncEveryMs = 60_000;
 const pauseAfterTroubleMs = 2000;
-const everyOne = (): boolean => true;
 
 export async function observe(options: ObserveOptions): Promise<number> {
   const connection = await connectToUserCluster(options);
@@ -84,5 +85,5 @@ export async function observe(options: ObserveOptions): Promise<number> {
     console.error(plain(`warning: ${history.incomplete ?? 'the history ended'}. A new one starts.`));
     await Promise.race([ending, sleep(pauseAfterTroubleMs)]);
   }
-  return conclude(folder);
+  return conclude(folder).catch(explainFullDisk(folder));
 }

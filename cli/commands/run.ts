@@ -1,12 +1,14 @@
 import { resolve } from 'node:path';
 import { localNeeds } from '../../clusters/local/provider.js';
 import { messageOf, SetupError } from '../../helpers/errors/setup-error.js';
-import { writePlan } from '../../helpers/history/saved-run.js';
+import { type Plan, writePlan } from '../../helpers/history/saved-run.js';
 import { counted } from '../../helpers/verdicts/requirement.js';
 import { Progress } from '../../reports/terminal/progress.js';
 import { plain, shellLine } from '../../reports/terminal/text.js';
+import type { Target } from '../../targets/target.js';
 import { checkDefect, chooseTarget } from '../choose-target.js';
 import { conclude, saveReports } from '../conclude.js';
+import { explainFullDisk } from '../full-disk.js';
 import { assertLabCanOpen, orderFor } from '../lab/open-lab.js';
 import { narrator } from '../narrator.js';
 import { assertFitsCluster, type RunOptions } from '../options.js';
@@ -25,16 +27,8 @@ function unsettledIn(folder: string, only: string[] | undefined): string[] {
   return ids;
 }
 
-export async function run(given: RunOptions): Promise<number> {
-  assertFitsCluster(given);
-  const options = given.rerunFailed ? { ...given, only: unsettledIn(given.rerunFailed, given.only) } : given;
-  if (options.cluster === 'existing') return (await import('../live/certify.js')).certify(options);
-  if (options.defect !== undefined) checkDefect(options.target, options.defect);
-  const target = chooseTarget(options);
-  const plan = planRun(options, target, localNeeds);
+async function runInLab(options: RunOptions, target: Target, plan: Plan, folder: string): Promise<number> {
   const jobs = scenariosToRun(plan).map(({ id }) => ({ order: 0, scenario: id }));
-  await assertLabCanOpen(options);
-  const folder = prepareOutFolder(options.out);
   writePlan(folder, plan);
 
   const progress = new Progress(jobs.length);
@@ -49,6 +43,8 @@ export async function run(given: RunOptions): Promise<number> {
   );
   if (jobs.length === 0) return finish();
 
+  const listener = narrator(plan, progress);
+  let played = false;
   let kept: Promise<number> | undefined;
   const ending = await perform({
     options,
@@ -57,7 +53,11 @@ export async function run(given: RunOptions): Promise<number> {
     allureResults: resolve(folder, allureFolder),
     clusterLogs: resolve(folder, clusterLogsFolder),
     listen: () => ({
-      ...narrator(plan, progress),
+      ...listener,
+      started(job) {
+        played = true;
+        listener.started?.(job);
+      },
       kept({ scenario }, kubeconfig) {
         const command = shellLine(['export', `KUBECONFIG=${kubeconfig}`]);
         kept ??= finish();
@@ -67,7 +67,13 @@ export async function run(given: RunOptions): Promise<number> {
         );
       },
     }),
-  }).finally(() => progress.stop());
+  })
+    .catch(async (error: unknown) => {
+      // A cluster that cannot be replaced must not cost the report of what had run.
+      if (played) await finish();
+      throw error;
+    })
+    .finally(() => progress.stop());
   if (kept) {
     const exitCode = await kept;
     // The logs have grown since, and the digests must match them.
@@ -77,4 +83,16 @@ export async function run(given: RunOptions): Promise<number> {
   if (ending === 'interrupted') progress.print('\nInterrupted. The report covers what had run.');
   const exitCode = await finish();
   return ending === 'interrupted' && exitCode === 0 ? 3 : exitCode;
+}
+
+export async function run(given: RunOptions): Promise<number> {
+  assertFitsCluster(given);
+  const options = given.rerunFailed ? { ...given, only: unsettledIn(given.rerunFailed, given.only) } : given;
+  if (options.cluster === 'existing') return (await import('../live/certify.js')).certify(options);
+  if (options.defect !== undefined) checkDefect(options.target, options.defect);
+  const target = chooseTarget(options);
+  const plan = planRun(options, target, localNeeds);
+  await assertLabCanOpen(options);
+  const folder = prepareOutFolder(options.out);
+  return runInLab(options, target, plan, folder).catch(explainFullDisk(folder));
 }

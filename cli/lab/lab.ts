@@ -118,11 +118,11 @@ export class Lab {
     });
     this.listener.started?.(job);
     let judged = false;
-    let clean = false;
+    let returned: { clean: boolean } | undefined;
     for await (const message of messages) {
       if (message.type === 'waiting') this.listener.waiting?.(job, message.goal);
       if (message.type === 'failure') this.listener.failed?.(job, message.finding);
-      if (message.type === 'return') clean = message.clean;
+      if (message.type === 'return') returned = message;
       if (message.type !== 'judged') continue;
       judged = true;
       this.wentWrong ||= message.findings.some(({ verdict }) => verdict !== 'pass');
@@ -132,9 +132,11 @@ export class Lab {
     }
     this.visits.delete(socket);
     if (this.closed) return;
+    // A worker that died has left its targets running.
+    if (!returned) this.scratch.endGroups(job.pid);
     this.wentWrong ||= !judged;
     if (!judged) this.listener.finished?.(job, undefined);
-    this.pool.giveBack(cluster, clean);
+    this.pool.giveBack(cluster, returned?.clean ?? false);
   }
 
   private keep(job: Job, kubeconfig: string): void {

@@ -3,6 +3,7 @@ import { createConnection } from 'node:net';
 import { scenarioFolder } from '../../helpers/history/saved-run.js';
 import { runScenario } from '../../helpers/scenario/run-scenario.js';
 import type { SpecContext } from '../../helpers/scenario/spec.js';
+import { isOutOfSpace } from '../../helpers/system/disk.js';
 import { Scratch } from '../../helpers/system/scratch.js';
 import { requirements } from '../../suites/catalogue.js';
 import { castFor } from '../../targets/launcher.js';
@@ -46,8 +47,16 @@ const perform: SpecContext['perform'] = async (scenario, orderIndex) => {
   }
 };
 
+// When its reporter cannot write, Mocha swallows the error and never finishes the file.
+function leaveIfOutOfSpace(reason: unknown): void {
+  if (isOutOfSpace(reason)) process.exit(2);
+}
+
 export const mochaHooks = {
   beforeAll(this: SpecContext): void {
     this.perform = perform;
+    // Mocha removes them after each file.
+    if (process.env.MOCHA_WORKER_ID)
+      process.on('unhandledRejection', leaveIfOutOfSpace).prependListener('uncaughtException', leaveIfOutOfSpace);
   },
 };

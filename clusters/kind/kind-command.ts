@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import { SetupError } from '../../helpers/errors/setup-error.js';
+import { indentLastLines } from '../../helpers/system/last-lines.js';
 import { findProgram } from '../../helpers/system/programs.js';
 
 const engineMs = 10_000;
@@ -33,12 +34,7 @@ export async function findKind(): Promise<KindProgram> {
 export async function runKind({ path, env }: KindProgram, args: string[], input = ''): Promise<string> {
   const { failed, stdout, stderr } = await execa(path, args, { env, input, reject: false, timeout: kindMs });
   if (!failed) return stdout;
-  const lastLines = stderr
-    .trim()
-    .split('\n')
-    .slice(-10)
-    .map((line) => `    ${line}`);
   throw new SetupError(
-    [`kind ${args.slice(0, 2).join(' ')} failed:`, ...lastLines, `Correct that, ${useLocal}`].join('\n'),
+    [`kind ${args.slice(0, 2).join(' ')} failed:`, indentLastLines(stderr), `Correct that, ${useLocal}`].join('\n'),
   );
 }

@@ -16,9 +16,11 @@ export class RequestLog {
   readonly writes = new InFlight();
   /** The paths of all objects that were created, so that the cluster can be handed on clean. */
   readonly created = new Set<string>();
+  /** What the target's writes have added to etcd. Deleting the objects does not give it back. */
+  storedBytes = 0;
   private closed = false;
 
-  constructor(private readonly history: HistoryWriter) {}
+  constructor(readonly history: HistoryWriter) {}
 
   /** Returns the version in the reply, if the request is one that histories keep. */
   record({ info, reply, ...request }: LoggedRequest): number | undefined {

@@ -7,9 +7,11 @@ import type { Secrets } from './secrets.js';
 /** Writes each event as it happens, so that a killed run leaves what it had seen. */
 export class HistoryWriter {
   readonly events: HistoryEvent[] = [];
+  bytes = 0;
+  /** Asked before each sync, which vouches for all that came before it. A text is trouble, and takes its place. */
+  objection?: () => string | undefined;
   private readonly startedAt = performance.now();
   private file: number | undefined;
-  private bytes = 0;
 
   constructor(
     path: string,
@@ -24,6 +26,8 @@ export class HistoryWriter {
 
   record(draft: EventDraft): void {
     if (this.file === undefined) return;
+    const objection = draft.type === 'sync' && this.objection?.();
+    if (objection) return this.trouble(objection);
     const stamp = { seq: this.events.length, ms: Math.round(performance.now() - this.startedAt) };
     const line = `${this.secrets.scrub(JSON.stringify({ ...stamp, ...draft }))}\n`;
     const size = Buffer.byteLength(line);

@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { connect, Server, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import { SetupError } from '../errors/setup-error.js';
 import { type Launch, ProcessGroup } from '../system/process-group.js';
+import { childOf } from '../system/processes.js';
 import { findProgram } from '../system/programs.js';
 import { removeTree, type Scratch } from '../system/scratch.js';
 import { RootFolder, systemMount } from './root-folder.js';
@@ -67,23 +68,6 @@ function nodeMounts(): string[] {
   return [process.execPath, ...(shared && !libraries.startsWith('/usr/lib') ? [libraries] : [])];
 }
 
-/** The target is the sandbox's first process, and so the only child of bubblewrap. */
-function childOf(parent: number): number | undefined {
-  const parentOf = (pid: string): number => {
-    try {
-      return Number(
-        readFileSync(`/proc/${pid}/stat`, 'utf8')
-          .replace(/^.*\) /s, '')
-          .split(' ')[1],
-      );
-    } catch {
-      return 0;
-    }
-  };
-  const child = readdirSync('/proc').find((pid) => /^\d+$/.test(pid) && parentOf(pid) === parent);
-  return child === undefined ? undefined : Number(child);
-}
-
 /** The same launch with `root` as its `/`, in user, process and network namespaces of its own. */
 export function sandboxed(
   launch: Launch,
@@ -125,6 +109,7 @@ export function sandboxed(
     command,
     env: { ...launch.env, PATH: '/usr/bin' },
     user: sandboxUser,
+    // The target is the sandbox's first process, and so the only child of bubblewrap.
     mainPid: childOf,
     onChild(child) {
       child.on('message', (port, server) => {
@@ -161,8 +146,11 @@ export async function sandboxProblem(scratch: Scratch): Promise<string | undefin
   ].join('\n');
 }
 
+const probes = new WeakMap<Scratch, Promise<string | undefined>>();
+
 export async function assertSandbox(role: string, scratch: Scratch): Promise<void> {
-  const problem = await sandboxProblem(scratch);
+  if (!probes.has(scratch)) probes.set(scratch, sandboxProblem(scratch));
+  const problem = await probes.get(scratch);
   if (!problem) return;
   const danger = role === 'daemon' ? ', since a real daemon rewrites and reboots the machine that it runs on' : '';
   throw new SetupError(`The ${role} is not started without a sandbox${danger}. ${problem}`);

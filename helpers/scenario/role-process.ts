@@ -1,4 +1,3 @@
-import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EventOf, Role } from '../history/events.js';
@@ -7,6 +6,7 @@ import { type Bridges, bridgeTo, sandboxed } from '../hosts/sandbox.js';
 import { handOver } from '../hosts/sandbox-user.js';
 import { discoverKind } from '../kube/apply.js';
 import { kubeconfigFor } from '../kube/kubeconfig.js';
+import { LogFile } from '../system/log-file.js';
 import { describeExit, type Exit, type Launch, ProcessGroup } from '../system/process-group.js';
 import type { Rig } from './rig.js';
 import type { Player } from './stage.js';
@@ -19,7 +19,6 @@ export interface Surroundings {
   variables?: Record<string, string>;
 }
 
-const maxLogBytes = 16 * 1024 * 1024;
 const firstBackoffMs = 100;
 const longestBackoffMs = 5000;
 
@@ -34,7 +33,7 @@ export class RoleProcess {
   private group: ProcessGroup | undefined;
   private wanted = false;
   private backoffMs = firstBackoffMs;
-  private logBytes = 0;
+  private readonly log: LogFile;
 
   constructor(
     private readonly rig: Rig,
@@ -44,6 +43,8 @@ export class RoleProcess {
     private readonly node?: string,
   ) {
     this.kubeconfig = kubeconfigFor(rig.proxy.admit({ role, reportedVersion: player.reportedVersion }));
+    const scrub = (text: string): string => rig.secrets.scrub(text);
+    this.log = new LogFile(join(rig.stage.folder, this.logFile), scrub, rig.history.trouble);
     rig.processes.push(this);
     rig.onClose(() => this.end());
   }
@@ -73,7 +74,7 @@ export class RoleProcess {
     const launch = this.launch ?? (await this.prepare());
     rig.requests.assertOpen();
     if (!this.wanted || this.group) return;
-    const group = new ProcessGroup(rig.stage.scratch, { ...launch, onLine: (line) => this.log(line) });
+    const group = new ProcessGroup(rig.stage.scratch, { ...launch, onLine: (line) => this.log.add(line) });
     this.group = group;
     this.record('started', this.logFile);
     rig.inBackground(group.exited.then((exit) => this.exited(group, exit)));
@@ -148,17 +149,5 @@ export class RoleProcess {
   private record(what: EventOf<'process'>['what'], detail: string, rv?: number): void {
     this.rig.history.record({ type: 'process', role: this.role, node: this.node, what, detail, rv });
     this.rig.waits.wake();
-  }
-
-  private log(line: string): void {
-    if (this.logBytes > maxLogBytes) return;
-    this.logBytes += line.length + 1;
-    const text =
-      this.logBytes > maxLogBytes ? `[the log is cut off at ${maxLogBytes} bytes]` : this.rig.secrets.scrub(line);
-    try {
-      appendFileSync(join(this.rig.stage.folder, this.logFile), `${text}\n`);
-    } catch (error) {
-      this.rig.history.trouble(error);
-    }
   }
 }

@@ -5,6 +5,7 @@ import { type Audience, play, type ScenarioResult } from './play.js';
 import { Rig } from './rig.js';
 import { headerEntry, type Scenario } from './scenario.js';
 import type { Cast, Need, Stage } from './stage.js';
+import { startWatchdog } from './watchdog.js';
 import { buildWorld } from './world.js';
 
 export interface LabAudience extends Audience {
@@ -14,6 +15,8 @@ export interface LabAudience extends Audience {
 
 const waitCapInProgressLimits = 30;
 const nodesPerCap = 50;
+// So that a run's scenarios together stay below etcd's quota of 2 GiB.
+const mostInheritedBytes = 16 * 1024 * 1024;
 
 function timingFor(cast: Cast, role: Role, needs: Need[]): Timing {
   const players = Object.values(cast);
@@ -57,7 +60,8 @@ export async function runScenario(
 ): Promise<ScenarioResult & { clean: boolean }> {
   const header = headerFor(headerEntry(scenario), scenario.role, stage, scenario.needs);
   const rig = new Rig(stage, await connect(stage.cluster.kubeconfig), header, (goal) => audience.onWait?.(goal));
+  startWatchdog(rig);
   const result = await play(rig, async () => scenario.run(await buildWorld(rig, scenario.role)), selected, audience);
   await audience.onJudged?.(result);
-  return { ...result, clean: await rig.close() };
+  return { ...result, clean: (await rig.close()) && rig.requests.storedBytes < mostInheritedBytes };
 }

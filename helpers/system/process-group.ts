@@ -1,4 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { indentLastLines } from './last-lines.js';
 import { type Scratch, signalGroup } from './scratch.js';
 
 export interface Launch {
@@ -6,7 +8,8 @@ export interface Launch {
   env: Record<string, string>;
   cwd: string;
   user?: { uid: number; gid: number };
-  onLine?(line: string): void;
+  /** Returns false when it wants no more. */
+  onLine?(line: string): unknown;
   /** Gives the child an IPC channel. */
   onChild?(child: ChildProcess): void;
   /** For a wrapper that does not pass signals on: finds the process that it wraps. */
@@ -22,30 +25,52 @@ export const describeExit = ({ code, signal }: Exit): string => (signal ? `signa
 
 const tailLines = 15;
 const longestLine = 64 * 1024;
+const longestTailLine = 500;
 const outputGraceMs = 200;
 const running = new Set<number>();
 
 process.on('exit', () => running.forEach((pid) => signalGroup(pid, 'SIGKILL')));
 
+function startGroup(scratch: Scratch, launch: Launch): ChildProcess {
+  const [program = '', ...args] = launch.command;
+  const { env, cwd, user } = launch;
+  const child = spawn(program, args, {
+    env,
+    cwd,
+    ...user,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe', ...(launch.onChild ? (['ipc'] as const) : [])],
+  });
+  if (child.pid === undefined) return child;
+  try {
+    scratch.track(child.pid);
+  } catch (error) {
+    signalGroup(child.pid, 'SIGKILL');
+    throw error;
+  }
+  running.add(child.pid);
+  return child;
+}
+
+/** The last lines of a text, without splitting all of it. */
+function endOf(text: string): string[] {
+  let start = text.length;
+  for (let lines = 0; lines < tailLines && start > 0; lines++) start = text.lastIndexOf('\n', start - 1);
+  return text.slice(start + 1).split('\n');
+}
+
 /** A program and all that it starts. Nothing of it outlives the program or this process. */
 export class ProcessGroup {
   readonly exited: Promise<Exit>;
   readonly pid: number | undefined;
-  private readonly tail: string[] = [];
+  private tail: string[] = [];
+  private unheard = false;
 
   constructor(
     scratch: Scratch,
     private readonly launch: Launch,
   ) {
-    const [program = '', ...args] = launch.command;
-    const { env, cwd, user } = launch;
-    const child = spawn(program, args, {
-      env,
-      cwd,
-      ...user,
-      detached: true,
-      stdio: ['ignore', 'pipe', 'pipe', ...(launch.onChild ? (['ipc'] as const) : [])],
-    });
+    const child = scratch.whileStarting(launch.cwd, () => startGroup(scratch, launch));
     launch.onChild?.(child);
     const pid = (this.pid = child.pid);
     this.exited = new Promise((resolve) => {
@@ -56,8 +81,6 @@ export class ProcessGroup {
       child.on('close', (code, signal) => resolve({ code, signal }));
     });
     if (pid === undefined) return;
-    running.add(pid);
-    scratch.track(pid);
     const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
     streams.forEach((stream) => this.read(stream));
     child.on('exit', () => {
@@ -70,7 +93,7 @@ export class ProcessGroup {
   }
 
   get lastLines(): string {
-    return this.tail.map((line) => `    ${line}`).join('\n') || '    (it printed nothing)';
+    return indentLastLines(this.tail.join('\n'), tailLines) || '    (it printed nothing)';
   }
 
   signal(signal: NodeJS.Signals): void {
@@ -92,19 +115,23 @@ export class ProcessGroup {
     return this.exited;
   }
 
-  private read(stream: NodeJS.ReadableStream): void {
+  private read(stream: Readable): void {
     let rest = '';
     stream.setEncoding('utf8');
     stream.on('data', (chunk: string) => {
-      const lines = (rest + chunk).split('\n');
-      rest = (lines.pop() ?? '').slice(0, longestLine);
-      lines.forEach((line) => this.keep(line));
+      const end = chunk.lastIndexOf('\n');
+      if (end >= 0) this.keep(rest + chunk.slice(0, end));
+      rest = (end >= 0 ? chunk.slice(end + 1) : rest + chunk).slice(0, longestLine);
+      if (!this.unheard && rest.length < longestLine) return;
+      // A flood that is only thrown away must not keep this process from its other work.
+      stream.pause();
+      setTimeout(() => stream.resume(), 1);
     });
     stream.on('end', () => rest && this.keep(rest));
   }
 
-  private keep(line: string): void {
-    if (this.tail.push(line.slice(0, 500)) > tailLines) this.tail.shift();
-    this.launch.onLine?.(line);
+  private keep(lines: string): void {
+    this.tail = [...this.tail, ...endOf(lines).map((line) => line.slice(0, longestTailLine))].slice(-tailLines);
+    if (!this.unheard) this.unheard = lines.split('\n').some((line) => this.launch.onLine?.(line) === false);
   }
 }

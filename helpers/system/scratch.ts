@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import {
   accessSync,
   chmodSync,
@@ -8,19 +8,23 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { SetupError } from '../errors/setup-error.js';
+import { birthOf, sessionLeadersIn } from './processes.js';
 
 const prefix = 'nlc-run-';
+const starting = 'starting';
 const lastCommandMs = 120_000;
 // The path of a socket is cut off, with no error, at about 104 bytes.
 const longestParentBytes = 60;
 
-function parentFolder(): string {
+/** Where scratch folders go. */
+export function parentFolder(): string {
   const folder = resolve(tmpdir());
   try {
     accessSync(folder, constants.W_OK);
@@ -28,19 +32,6 @@ function parentFolder(): string {
     throw new SetupError(`The temporary folder ${folder} is missing or read-only. Set TMPDIR to another.`);
   }
   return Buffer.byteLength(folder) > longestParentBytes ? '/tmp' : folder;
-}
-
-/** Tells a process from a later one with the same id. Undefined when it is gone. */
-function birthOf(pid: number): string | undefined {
-  try {
-    if (process.platform !== 'linux') return execFileSync('ps', ['-o', 'lstart=', '-p', String(pid)]).toString();
-    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
-      .replace(/^.*\) /s, '')
-      .split(' ');
-    return fields[0] === 'Z' ? undefined : fields[19];
-  } catch {
-    return undefined;
-  }
 }
 
 export function signalGroup(pid: number, signal: NodeJS.Signals): void {
@@ -67,11 +58,11 @@ export class Scratch {
     const parent = parentFolder();
     Scratch.sweep(parent);
     const scratch = new Scratch(mkdtempSync(join(parent, prefix)));
+    process.on('exit', () => scratch.destroy());
     // A sandboxed target runs as another user, and must reach its own folder.
     chmodSync(scratch.path, 0o711);
     mkdirSync(join(scratch.path, 'groups'), 0o700);
     writeFileSync(join(scratch.path, 'owner'), JSON.stringify([process.pid, birthOf(process.pid)]));
-    process.on('exit', () => scratch.destroy());
     return scratch;
   }
 
@@ -93,12 +84,48 @@ export class Scratch {
     return mkdtempSync(join(this.path, `${name}-`));
   }
 
+  /** Notes a start before it has a process id, since this process may be killed in between. */
+  whileStarting<T>(cwd: string, start: () => T): T {
+    writeFileSync(this.note(starting), cwd);
+    try {
+      return start();
+    } finally {
+      rmSync(this.note(starting), { force: true });
+    }
+  }
+
   track(pid: number): void {
-    writeFileSync(join(this.path, 'groups', String(pid)), birthOf(pid) ?? '');
+    writeFileSync(this.note(pid), birthOf(pid) ?? '');
   }
 
   untrack(pid: number): void {
-    rmSync(join(this.path, 'groups', String(pid)), { force: true });
+    rmSync(this.note(pid), { force: true });
+  }
+
+  /** Kills the groups that one of the run's processes started, or that any did. */
+  endGroups(startedBy?: number): void {
+    const groups = join(this.path, 'groups');
+    for (const name of readdirSync(groups)) {
+      const [group, starter] = name.split('.');
+      if (startedBy !== undefined && Number(starter) !== startedBy) continue;
+      try {
+        const note = readFileSync(join(groups, name), 'utf8');
+        if (group === starting) this.endGroupsIn(note);
+        else if (note === birthOf(Number(group))) signalGroup(Number(group), 'SIGKILL');
+      } catch {
+        // Untracked meanwhile.
+      }
+    }
+  }
+
+  private endGroupsIn(cwd: string): void {
+    const folder = realpathSync(cwd);
+    if (!folder.startsWith(realpathSync(this.path) + sep)) return;
+    for (const pid of sessionLeadersIn(folder)) signalGroup(pid, 'SIGKILL');
+  }
+
+  private note(group: number | typeof starting): string {
+    return join(this.path, 'groups', `${group}.${process.pid}`);
   }
 
   /** A command that ends something outside this process, such as a kind cluster. */
@@ -119,15 +146,8 @@ export class Scratch {
   }
 
   destroy(): void {
-    const groups = join(this.path, 'groups');
-    if (!lstatSync(groups, { throwIfNoEntry: false })) return removeTree(this.path);
-    for (const name of readdirSync(groups)) {
-      try {
-        if (readFileSync(join(groups, name), 'utf8') === birthOf(Number(name))) signalGroup(Number(name), 'SIGKILL');
-      } catch {
-        // Untracked meanwhile.
-      }
-    }
+    if (!lstatSync(join(this.path, 'groups'), { throwIfNoEntry: false })) return removeTree(this.path);
+    this.endGroups();
     this.runLastCommand();
     removeTree(this.path);
   }

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { prepareOutFolder } from '../../cli/out-folder.js';
 import { targetFile } from '../support/files.js';
 import { LiveRun, stillRunning } from '../support/live-run.js';
 import { newFolder, nlc } from '../support/nlc.js';
@@ -51,8 +52,22 @@ describe('a run that is cut short', () => {
     });
   }
 
-  it('by SIGKILL can still be judged, and is cleared away by the next run', async () => {
+  it('by Ctrl-C while the control plane boots leaves nothing behind', async () => {
+    run = new LiveRun(['--only', oneScenario]);
+    await run.until(() => (processes = run.processes()).some(({ command }) => command.includes('kube-apiserver --')));
+    run.pressCtrlC();
+    expect((await run.ended).exitCode).to.equal(3);
+    expect(run.outcomes[oneScenario]).to.match(/^inconclusive: .*the scenario did not run/);
+    await expectNothingLeft();
+  });
+
+  it('by SIGKILL holds its folder until then, can still be judged, and is cleared away by the next run', async () => {
     await startRun(oneScenario);
+    const rival = await nlc(['run', '--out', run.out]);
+    expect([rival.exitCode, rival.stderr]).to.deep.equal([
+      2,
+      `nlc: Cannot write the results to ${run.out}: another nlc, process ${run.ended.pid}, is writing there. Name another folder with --out.`,
+    ]);
     process.kill(-run.ended.pid, 'SIGKILL');
     await run.ended;
     expect(readdirSync(run.temporary)).to.have.length(1);
@@ -64,11 +79,13 @@ describe('a run that is cut short', () => {
     const { exitCode, stdout } = await nlc(['check', run.out]);
     expect(stdout).to.include(`${scenario}: the history is cut off`);
     expect(exitCode).to.equal(3);
+    prepareOutFolder(run.out);
+    expect(readdirSync(run.out).join()).to.match(new RegExp(`^\\.nlc-writer-${process.pid}-\\w+$`));
   });
 
   for (const program of ['etcd', 'kube-apiserver']) {
     it(`by the death of ${program} is inconclusive, and says why`, async () => {
-      await startRun(oneScenario, '3s');
+      await startRun(oneScenario);
       process.kill(processes.find(({ command }) => command.includes(`/${program} --`)).pid, 'SIGKILL');
       await expectInconclusive('the harness broke: ');
       expect(run.output).to.include(`warning: ${program} exited with signal SIGKILL.`);
@@ -77,7 +94,12 @@ describe('a run that is cut short', () => {
 
   it('by the death of a worker loses that scenario, and plays the next on a new cluster', async () => {
     await startRun(twoScenarios, '2s');
-    process.kill(processes.find(isTarget).parent, 'SIGKILL');
+    const target = processes.find(isTarget);
+    // Stopped, it cannot end by itself when its output breaks.
+    process.kill(target.pid, 'SIGSTOP');
+    process.kill(target.parent, 'SIGKILL');
+    await run.until(() => Object.keys(run.histories).length === 2);
+    expect(stillRunning([target])).to.deep.equal([]);
     await expectInconclusive('the history is cut off');
     expect(Object.values(run.outcomes).map((outcome) => outcome.split(':')[0])).to.have.members([
       'inconclusive',
