@@ -30,6 +30,7 @@ function newResultsFolder(): string {
   mkdirSync('results', { recursive: true });
   const time = new Date().toISOString().slice(0, 19).replaceAll(':', '-');
   const folder = mkdtempSync(join('results', `${time}-`));
+  claim(folder);
   try {
     rmSync(join('results', 'latest'), { force: true });
     symlinkSync(basename(folder), join('results', 'latest'));

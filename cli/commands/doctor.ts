@@ -23,7 +23,7 @@ function nodeVersion(): Diagnosis {
     : ['fail', `Node.js ${process.versions.node} is too old. Install 20.19 or later.`];
 }
 
-async function versionOf(program: string): Promise<string> {
+async function describeProgram(program: string): Promise<string> {
   const { stdout } = await execa(program, ['--version'], { timeout: 10_000, stdin: 'ignore' });
   return `${stdout.split('\n')[0]} at ${program}`;
 }
@@ -39,7 +39,7 @@ async function controlPlane(folder: string | undefined): Promise<Diagnosis[]> {
       ],
     ];
   }
-  const versions = await Promise.all([assets.etcd, assets.apiServer].map(versionOf));
+  const versions = await Promise.all([assets.etcd, assets.apiServer].map(describeProgram));
   const startedAt = performance.now();
   await (await startControlPlane(assets, Scratch.create(), await loopbackCertificate())).stop();
   return [...versions, `The local control plane starts in ${seconds(performance.now() - startedAt)}`].map((text) => [

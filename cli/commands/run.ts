@@ -9,6 +9,7 @@ import type { Target } from '../../targets/target.js';
 import { checkDefect, chooseTarget } from '../choose-target.js';
 import { conclude, saveReports } from '../conclude.js';
 import { explainFullDisk } from '../full-disk.js';
+import { interruption } from '../interruption.js';
 import { assertLabCanOpen, orderFor } from '../lab/open-lab.js';
 import { narrator } from '../narrator.js';
 import { assertFitsCluster, type RunOptions } from '../options.js';
@@ -93,6 +94,8 @@ export async function run(given: RunOptions): Promise<number> {
   const target = chooseTarget(options);
   const plan = planRun(options, target, localNeeds);
   await assertLabCanOpen(options);
+  // From here on Ctrl-C waits for `perform`, which ends with a report.
+  void interruption(() => undefined);
   const folder = prepareOutFolder(options.out);
   return runInLab(options, target, plan, folder).catch(explainFullDisk(folder));
 }
