@@ -6,6 +6,7 @@ import { plainLines } from '../reports/terminal/text.js';
 import { durationMs, settleFloorMs } from '../targets/duration.js';
 import {
   defaultNodes,
+  type ExploreOptions,
   type LabOptions,
   type LiveOptions,
   type ObserveOptions,
@@ -83,6 +84,11 @@ function withLabOptions(command: Command, clusters: string[]): Command {
     .option('--out <dir>', 'where histories and reports go (default: a new folder in results/)');
 }
 
+const levelOption = (): Option =>
+  new Option('--level <level>', 'which requirements count towards the exit code')
+    .choices(['core', 'extended'])
+    .default('core');
+
 const program = new Command('nlc')
   .description('Conformance suite for operators that update, drain, add and remove Kubernetes nodes')
   .version(suiteVersion)
@@ -100,11 +106,7 @@ program
 
 const run = withTargetOptions(program.command('run').description('run the scenarios against a target, and judge it'));
 withLabOptions(withSuiteOption(run), ['local', 'kind', 'existing'])
-  .addOption(
-    new Option('--level <level>', 'which requirements count towards the exit code')
-      .choices(['core', 'extended'])
-      .default('core'),
-  )
+  .addOption(levelOption())
   .option(
     '--require <suite[:role]>',
     'refuse to run if one of these core requirements would be skipped (repeatable)',
@@ -112,6 +114,14 @@ withLabOptions(withSuiteOption(run), ['local', 'kind', 'existing'])
   )
   .option('--rerun-failed <dir>', 'judge only what failed or was inconclusive in a saved run')
   .option('--shard <i/n>', 'play one part of the scenarios, for nlc report to merge', shard)
+  .addOption(
+    new Option('--schedule <file>', 'replay one schedule that nlc explore wrote').conflicts([
+      'keep',
+      'shard',
+      'rerunFailed',
+      'require',
+    ]),
+  )
   .option('--keep', 'leave the first scenario that fails running, until Ctrl-C');
 withLiveOptions(run.optionsGroup('For --cluster existing:'))
   .option('--allow-disruption', 'consent to machines and a pool of its own')
@@ -122,6 +132,18 @@ withLiveOptions(run.optionsGroup('For --cluster existing:'))
   .option('--rotate-key <file>', 'a new Windows private key')
   .option('--allow-key-rotation', 'consent to that: every Windows Machine is replaced, for good')
   .action(async (options: RunOptions) => exitWith(await (await import('./commands/run.js')).run(options)));
+
+withLabOptions(
+  withSuiteOption(withTargetOptions(program.command('explore').description('search for races: disturb a workload once at each point'))),
+  ['local', 'kind'],
+)
+  .addOption(levelOption())
+  .addOption(
+    new Option('--budget <duration>', 'start no trial after this long').argParser(duration).default(600_000, '10m'),
+  )
+  .option('--shard <i/n>', 'try one part of the schedules', shard)
+  .option('--bail', 'stop at the first confirmed finding')
+  .action(async (options: ExploreOptions) => exitWith(await (await import('./commands/explore.js')).explore(options)));
 
 withSuiteOption(program.command('list'))
   .description('list the requirements')

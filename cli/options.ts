@@ -57,6 +57,13 @@ export interface RunOptions extends LabOptions, LiveOptions, SuiteOptions {
   rerunFailed?: string;
   keep?: boolean;
   shard?: Shard;
+  schedule?: string;
+}
+
+export interface ExploreOptions extends RunOptions {
+  /** In milliseconds. */
+  budget: number;
+  bail?: boolean;
 }
 
 export interface ReportOptions {
@@ -69,7 +76,7 @@ export const defaultNodes = 50;
 const onlyFor: Record<string, (keyof RunOptions)[]> = {
   local: ['assets', 'jobs'],
   kind: ['kindName', 'kindImage'],
-  'local kind': ['set', 'defect', 'crds', 'keep', 'shard', 'seed'],
+  'local kind': ['set', 'defect', 'crds', 'keep', 'shard', 'seed', 'schedule'],
   existing: [
     'kubeconfig',
     'context',

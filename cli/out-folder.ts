@@ -17,7 +17,9 @@ import { mergedFolder, runPath, reportFiles } from '../reports/layout.js';
 
 export const allureFolder = 'allure-results';
 export const clusterLogsFolder = 'kind-logs';
+export const explorationFile = 'exploration.json';
 const ownEntries = [
+  explorationFile,
   clusterLogsFolder,
   planFile,
   ...Object.values(reportFiles),

@@ -30,8 +30,8 @@ export const isScenarioOf = ({ run, id }: ScenarioSummary, finding: PlacedFindin
 export const titleOf = ({ target: { name, identity } }: Report): string =>
   [name, identity.version, identity.defect && `with the defect ${identity.defect}`].filter(Boolean).join(' ');
 
-export const againCommand = (again: string[], requirement: string): string =>
-  shellLine(['nlc', 'run', ...again, '--only', requirement]);
+export const againCommand = (again: string[], requirement: string, schedule?: string): string =>
+  shellLine(['nlc', 'run', ...again, ...(schedule ? ['--schedule', schedule] : []), '--only', requirement]);
 
 export function remarkOn(result: RequirementResult): string | undefined {
   const { verdict, counted, expectedFailure, failedAsExpected, liveOnly } = result;

@@ -17,7 +17,7 @@ import type { Certificate } from '../system/certificate.js';
 import { listenOnLoopback } from '../system/ports.js';
 import { factsChangedBy } from './dry-run.js';
 import { answerWithFault, endToEndHeaders, refuse, reset, upstreamHeaders } from './replies.js';
-import type { RequestFault } from './request-fault.js';
+import type { Interlude, RequestFault } from './request-fault.js';
 import { matchesRequest } from './rules.js';
 import { Watches } from './watches.js';
 
@@ -103,13 +103,13 @@ export class FaultProxy {
 
     const fault = await this.faultFor(call, info);
     const hit = fault && { id: fault.id, effect: fault.rule.effect, field: fault.rule.match.field };
-    if (hit?.effect === 'hold') await fault?.ended;
+    if (hit?.effect === 'hold') await (fault?.interlude?.beforeCommit(info) ?? fault?.ended);
     if (hit && (hit.effect === 'hold' ? call.gone.aborted : hit.effect !== 'timeout-after-commit')) {
       this.log.record({ actor: caller.role, info, fault: hit });
       return answerWithFault(response, hit.effect === 'hold' ? 'reset' : hit.effect);
     }
     if (info.verb === 'watch') return this.watch(call, info);
-    const exchange = this.exchange(call, info, hit);
+    const exchange = this.exchange(call, info, hit, fault?.interlude);
     return isWrite(info.verb) ? this.log.writes.track(exchange) : exchange;
   }
 
@@ -129,6 +129,7 @@ export class FaultProxy {
     { caller, request, response }: Call,
     info: RequestInfo,
     fault: EventOf<'request'>['fault'],
+    interlude: Interlude | undefined,
   ): Promise<void> {
     const around =
       info.resource === 'nodes' && isWrite(info.verb) ? this.aroundNodeWrites.get(info.name ?? '') : undefined;
@@ -145,6 +146,7 @@ export class FaultProxy {
       fault,
     });
     await around?.(rv);
+    interlude?.afterCommit(info);
     if (fault?.effect === 'timeout-after-commit') return answerWithFault(response, fault.effect);
     response.writeHead(status, endToEndHeaders(upstream.headers)).end(body);
   }

@@ -1,6 +1,14 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Fault, type FaultContext } from './fault.js';
-import { describeRule, type RequestRule } from './rules.js';
+import { describeRule, matchesChanges, type RequestRule } from './rules.js';
+import type { RequestInfo } from '../kube/request-info.js';
+
+/** Work that is done around a held write. The write goes on once `beforeCommit` has resolved. */
+export interface Interlude {
+  description: string;
+  beforeCommit(info: RequestInfo): Promise<void>;
+  /** The target has not had the reply yet. */
+  afterCommit(info: RequestInfo): unknown;
+}
 
 export class RequestFault extends Fault {
   private matches = 0;
@@ -8,9 +16,10 @@ export class RequestFault extends Fault {
   constructor(
     context: FaultContext,
     readonly rule: RequestRule,
+    readonly interlude?: Interlude,
   ) {
     const lasting = rule.effect === 'hold' || rule.times === 'until-ended';
-    super(context, describeRule(rule), { optional: rule.optional ?? false, lasting });
+    super(context, interlude?.description ?? describeRule(rule), { optional: rule.optional ?? false, lasting });
   }
 
   get spent(): boolean {
@@ -21,9 +30,7 @@ export class RequestFault extends Fault {
   /** Counts a request that matches, and says whether the fault hits it. `changes` holds the facts that it would write. */
   hits(changes: ReadonlyMap<string, unknown>): boolean {
     const { match, nth = 1 } = this.rule;
-    if (this.spent) return false;
-    if (match.field && !changes.has(match.field)) return false;
-    if (match.field && match.to !== undefined && !isDeepStrictEqual(changes.get(match.field), match.to)) return false;
+    if (this.spent || !matchesChanges(match, changes)) return false;
     this.matches += 1;
     if (this.matches < nth) return false;
     this.fire();

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Effect, Role } from '../history/events.js';
 import { effectText } from '../history/narrate.js';
 import { type RequestInfo, requestKey, type Verb } from '../kube/request-info.js';
@@ -15,6 +16,8 @@ export interface RequestMatch {
   field?: string;
   /** The value that it would change to. */
   to?: unknown;
+  /** How that value would begin, where its end is not known beforehand. */
+  prefix?: string;
 }
 
 /** Plain data, so that a schedule can be saved. */
@@ -45,8 +48,16 @@ export function matchesRequest(match: RequestMatch, role: Role, info: RequestInf
   );
 }
 
+/** `changes` holds the facts that a write changes, with their new values. */
+export function matchesChanges({ field, to, prefix = '' }: Pick<RequestMatch, 'field' | 'to' | 'prefix'>, changes: ReadonlyMap<string, unknown>): boolean {
+  if (!field) return true;
+  const value = changes.get(field);
+  return changes.has(field) && (to === undefined || isDeepStrictEqual(value, to)) && String(value).startsWith(prefix);
+}
+
 export function describeRule({ match, effect }: RequestRule): string {
-  const change = match.field && (match.to === undefined ? match.field : `${match.field} = ${JSON.stringify(match.to)}`);
+  const value = match.prefix ? `${match.prefix}…` : JSON.stringify(match.to);
+  const change = match.field && (value ? `${match.field} = ${value}` : match.field);
   const resource = [match.resource, match.subresource].filter(Boolean).join('/');
   const request = [match.verbs.join(' or '), resource, match.key, match.selector, change];
   return `${request.filter(Boolean).join(' ')}: ${effectText[effect]}`;

@@ -19,7 +19,14 @@ export type Timing = z.infer<typeof timingSchema>;
 export const headerSchema = z.object({
   format: z.literal('nlc-history'),
   version: z.literal(historyVersion),
-  scenario: z.object({ id: z.string(), title: z.string(), level: z.enum(levels), judges: z.array(z.string()) }),
+  scenario: z.object({
+    id: z.string(),
+    title: z.string(),
+    level: z.enum(levels),
+    judges: z.array(z.string()),
+    /** Liveness requirements that it can fail, and not pass. */
+    watches: z.array(z.string()).optional(),
+  }),
   startedAt: z.string(),
   seed: z.number(),
   cluster: z.object({ kind: z.string(), version: z.string() }),

@@ -63,6 +63,8 @@ export class History {
   readonly durationMs: number;
   /** Why this history can pass nothing, if so. */
   readonly incomplete: string | undefined;
+  /** The harness or a stand-in broke. */
+  readonly broke: boolean;
   private readonly byType = new Map<string, HistoryEvent[]>();
   private readonly byKind = new Map<KindName, Change[]>();
   private readonly byObject = new Map<KindName, Map<string, Change[]>>();
@@ -75,6 +77,7 @@ export class History {
     this.incomplete = whyIncomplete(recorded);
     this.durationMs = recorded.at(-1)?.ms ?? 0;
     const trouble = recorded.findIndex(({ type }) => type === 'trouble');
+    this.broke = trouble >= 0;
     const sound = trouble < 0 ? recorded : recorded.slice(0, trouble);
     const lastSync = sound.findLastIndex(({ type }) => type === 'sync');
     this.lastVersion = (sound[lastSync] as EventOf<'sync'> | undefined)?.rv ?? 0;

@@ -42,6 +42,18 @@ const planSchema = z.object({
     .object({ index: z.int().min(1), count: z.int().min(1).max(maxShards), scenarios: z.array(scenarioId) })
     .refine(({ index, count }) => index <= count, 'the index is beyond the count')
     .optional(),
+  /** The scenarios that are schedules of an exploration. */
+  trials: z
+    .record(
+      scenarioId,
+      z.object({
+        /** The path of its file. */
+        schedule: z.string(),
+        /** By requirement, why the trial leaves it inconclusive. */
+        doubts: z.record(z.string(), z.string()).optional(),
+      }),
+    )
+    .optional(),
   /** For each requirement of the catalogue, its scenarios or why it is skipped. */
   requirements: z.record(
     z.string(),
@@ -75,7 +87,8 @@ export const sha256 = (content: string | Buffer): string => createHash('sha256')
 
 /** The scenarios of what is selected, in all shards. */
 export function selectedScenarios(plan: Plan): string[] {
-  return [...new Set(Object.values(plan.requirements).flatMap(({ scenarios, skipped }) => (skipped ? [] : scenarios)))];
+  const judging = Object.values(plan.requirements).flatMap(({ scenarios, skipped }) => (skipped ? [] : scenarios));
+  return [...new Set([...judging, ...Object.keys(plan.trials ?? {})])];
 }
 
 export const isInShard = ({ shard }: Plan, scenario: string): boolean => shard?.scenarios.includes(scenario) ?? true;

@@ -1,10 +1,11 @@
 import { Gates } from '../actors/gates.js';
-import { Fault } from '../faults/fault.js';
+import type { Fault } from '../faults/fault.js';
 import type { Rig } from '../scenario/rig.js';
 import type { Action, Invocation, Program } from './commands/command.js';
 import { type CannedAnswer, cannedAction, programsOf } from './commands/programs.js';
 import type { HostRecord } from './host-record.js';
 import type { HostState } from './host-state.js';
+import { CommandTrap } from './command-trap.js';
 
 export interface CommandHost {
   state: HostState;
@@ -20,7 +21,6 @@ export class HostCommands {
   /** Changing commands that have not been answered yet. */
   private readonly running = new Set<Invocation>();
   private readonly gates: Gates;
-  private readonly failures: { pattern: RegExp; fault: Fault }[] = [];
 
   constructor(
     private readonly rig: Rig,
@@ -38,9 +38,14 @@ export class HostCommands {
 
   /** The next command whose line matches exits with 1, and does nothing. */
   failOnce(pattern: RegExp): Fault {
-    const fault = new Fault(this.rig, `the command ${pattern.source}: fails`, { optional: true, lasting: false });
-    this.failures.push({ pattern, fault });
-    return fault;
+    const trap = new CommandTrap(this.rig, {
+      description: `the command ${pattern.source}: fails`,
+      matches: (line, node) => node === this.host.record.node && pattern.test(line),
+      optional: true,
+      spring: () => Promise.resolve('fail'),
+    });
+    this.rig.commandTraps.push(trap);
+    return trap;
   }
 
   /** Sends SIGTERM to the commands that are at work, and says whether there were any. */
@@ -57,11 +62,10 @@ export class HostCommands {
   async serve(call: Invocation): Promise<void> {
     const detail = [call.program, ...call.args].join(' ');
     const { record } = this.host;
-    const failure = this.failures.find(
-      ({ pattern, fault }) => fault.fired === 0 && !fault.over && pattern.test(detail),
-    );
-    if (failure) {
-      failure.fault.fire();
+    const trap = this.rig.commandTraps.find((candidate) => candidate.catches(detail, record.node));
+    const fate = trap ? await trap.setting.spring(record.node) : 'run';
+    if (fate === 'drop') return;
+    if (fate === 'fail') {
       record.note({ what: 'command', effect: 'read', detail: `${detail}   exit 1, injected` });
       call.printError('error: injected failure\n');
       return call.exit(1);

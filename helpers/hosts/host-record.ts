@@ -13,7 +13,7 @@ export class HostRecord {
 
   constructor(
     private readonly rig: Rig,
-    private readonly node: string,
+    readonly node: string,
   ) {}
 
   note(event: HostEventDraft): void {

@@ -51,6 +51,18 @@ export class ClusterProxy extends ProxyView {
     );
   }
 
+  /** Also waits until everything has followed, and for `timing.settle` more. */
+  async apply(settings: ProxySettings): Promise<void> {
+    await this.set(settings);
+    await this.untilPoolsFollow();
+    if (this.parties.rig.stage.cast.operator) await this.untilOperatorFollows();
+    await this.parties.rig.waits.settle();
+  }
+
+  async untilOperatorFollows(): Promise<boolean> {
+    return (await this.untilDaemonsHaveIt()) && (await this.untilDaemonsLoseIt()) && this.untilHealthIsReported();
+  }
+
   remove(): Promise<void> {
     return this.set({});
   }

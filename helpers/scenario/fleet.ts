@@ -56,6 +56,10 @@ export class Fleet {
       await this.parties.rig.waits.settle();
       await this.pool.untilUpdated();
     }
+    await this.inspectHosts();
+  }
+
+  async inspectHosts(): Promise<void> {
     for (const host of this.hosts) await host.inspect();
   }
 

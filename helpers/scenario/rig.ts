@@ -6,11 +6,13 @@ import { removeObjects } from './clean-up.js';
 import { Instruments } from './instruments.js';
 import type { RoleProcess } from './role-process.js';
 import type { Stage } from './stage.js';
+import type { CommandTrap } from '../hosts/command-trap.js';
 
 /** The instruments of a scenario in the lab, where the harness also runs the target, behind the fault proxy. */
 export class Rig extends Instruments {
   readonly proxy: FaultProxy;
   readonly processes: RoleProcess[] = [];
+  readonly commandTraps: CommandTrap[] = [];
   private readonly cleanUps: (() => unknown)[] = [];
   private readonly folders: string[] = [];
 

@@ -29,9 +29,10 @@ export class RoleProcess {
   /** How it first exited by itself, with its last lines. */
   firstExit: string | undefined;
   exits = 0;
+  /** An exit now would be followed by a restart. */
+  wanted = false;
   private launch: Launch | undefined;
   private group: ProcessGroup | undefined;
-  private wanted = false;
   private backoffMs = firstBackoffMs;
   private readonly log: LogFile;
 

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Hindrances } from '../faults/fault.js';
 import type { HistoryWriter } from '../history/writer.js';
+import { seconds } from '../history/narrate.js';
+import { tooBusy } from '../verdicts/liveness.js';
 
 /** `true` when the awaited state has come. Otherwise the state as it is: each new one counts as progress. */
 export type Probe = () => true | string;
@@ -14,14 +16,23 @@ export interface WaitContext {
   announce(goal: string): void;
 }
 
+interface Look {
+  rv: number;
+  tookMs: number;
+}
+
 // After the first expiry the scenario goes on, since other promises may still be judged. A target that misses a
 // second deadline is not coming back, and would only use up every deadline that is left.
 const toleratedExpiries = 1;
 const harnessMs = 60_000;
 const silenceRounds = 5;
+// A look at the cluster takes milliseconds. When it takes a fifth of `timing.progress`, no target could be in time.
+const slowLooksPerWaitCap = 150;
 
 /** Every wait of a scenario. They follow changes, not the clock. */
 export class Waits implements Hindrances {
+  /** While set, a target that has let one wait expire is not waited for again. */
+  skipsAfterExpiry = false;
   private readonly hindrances = new Set<{ description: string }>();
   private readonly sleepers = new Set<() => void>();
   private clockRestartedAt = 0;
@@ -57,11 +68,12 @@ export class Waits implements Hindrances {
     const startedAt = performance.now();
     const seen = new Set<string>();
     let progressAt = startedAt;
-    for (let synced: number | undefined; ;) {
+    for (let look: Look | undefined; ;) {
       stopped.throwIfAborted();
       const probedAt = performance.now();
       const state = probe();
       if (state === true) return true;
+      if (this.skipsAfterExpiry && this.expiries > 0) return false;
       if (!seen.has(state)) {
         seen.add(state);
         progressAt = probedAt;
@@ -72,13 +84,13 @@ export class Waits implements Hindrances {
         startedAt + limits.waitCapMs,
       );
       if (probedAt < deadline) {
-        synced = undefined;
+        look = undefined;
         await this.nextChange(deadline, performance.now() - probedAt);
-      } else if (synced === undefined) {
+      } else if (!look) {
         // One more look, at a view that is known to be current. It also shows that the API server answers.
-        synced = await this.context.sync();
+        look = await this.look();
       } else {
-        await this.expire(goal, state, synced, probedAt - startedAt);
+        await this.expire(goal, state, look, probedAt - startedAt);
         return false;
       }
     }
@@ -96,6 +108,11 @@ export class Waits implements Hindrances {
   /** Gives the target time, `timing.settle` by default, to do something that it does not owe. */
   allow(condition: () => boolean, limit: 'settle' | 'progress' = 'settle'): Promise<void> {
     return this.upTo(this.context.history.header.timing[`${limit}Ms`], condition);
+  }
+
+  /** Lets `timing.settle` pass. Unlike `settle`, it does not claim that the scenario stood still meanwhile. */
+  linger(): Promise<void> {
+    return this.allow(() => false);
   }
 
   /** Settles until a whole `timing.settle` has passed in which no object changed. */
@@ -125,8 +142,17 @@ export class Waits implements Hindrances {
     history.record({ type: 'settled', since, rv: await this.context.sync() });
   }
 
-  private async expire(goal: string, state: string, rv: number, waitedMs: number): Promise<void> {
+  private async look(): Promise<Look> {
+    const startedAt = performance.now();
+    const rv = await this.context.sync();
+    return { rv, tookMs: performance.now() - startedAt };
+  }
+
+  private async expire(goal: string, state: string, { rv, tookMs }: Look, waitedMs: number): Promise<void> {
     const held = [...this.hindrances].map(({ description }) => description);
+    const slowMs = this.context.history.header.limits.waitCapMs / slowLooksPerWaitCap;
+    if (tookMs > slowMs && (await this.look()).tookMs > slowMs)
+      held.push(`${tooBusy} (a look at the cluster took ${seconds(tookMs)})`);
     this.context.history.record({ type: 'expiry', rv, goal, state, waitedMs: Math.round(waitedMs), held });
     await this.context.sync();
     this.expiries += 1;

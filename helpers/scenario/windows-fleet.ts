@@ -77,17 +77,16 @@ export class WindowsFleet {
     await this.save(this.privateKey);
   }
 
-  /**
-   * Replaces the key, and keeps the faults until the target has had time to act on its first deletion. Meanwhile
-   * Machines are as slow to go and come as real ones, or a second deletion would find the set whole again.
-   */
+  /** Machines are as slow to go and come as real ones. Otherwise a second deletion would find the set whole again. */
+  slowMachines(): Fault {
+    const applies = (point: string): boolean => /^(Deleting|Provisioning) /.test(point);
+    return this.parties.machines.phases.hold('Machines are slow to go and come', applies, true);
+  }
+
+  /** Replaces the key, and keeps the faults and slow Machines until the target has had time to act on its first deletion. */
   async rotateUnder(...faults: Fault[]): Promise<void> {
-    const { rig, machines: controller } = this.parties;
-    const slow = controller.phases.hold(
-      'Machines are slow to go and come',
-      (point) => /^(Deleting|Provisioning) /.test(point),
-      true,
-    );
+    const { rig } = this.parties;
+    const slow = this.slowMachines();
     await this.replaceKey();
     // A careful operator may wait for its watch before it deletes anything.
     await rig.waits.allow(() => this.deleted > 0);

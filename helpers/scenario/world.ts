@@ -22,7 +22,7 @@ export interface World {
   masters: TestPool;
   workers: TestPool;
   addPool: (name: string) => Promise<TestPool>;
-  /** Waits for masters and workers. */
+  /** Waits for every pool. */
   untilUpdated: () => Promise<boolean>;
   untilCountsMatch: () => Promise<boolean>;
   pauseAll: () => Promise<unknown>;
@@ -60,14 +60,17 @@ export async function buildWorld(rig: Rig, judged: Role, parties = new Parties(r
   await processes.find(({ role }) => role === 'windows')?.prepare(await windowsCloud?.surroundings());
   await Promise.all(processes.map((process) => process.start()));
   const [masters, workers] = [new TestPool(parties, 'master'), new TestPool(parties, 'worker')];
+  const added: TestPool[] = [];
   return {
     masters,
     workers,
     async addPool(name) {
       await parties.admin.create(pools, poolObject(name));
-      return new TestPool(parties, name);
+      const pool = new TestPool(parties, name);
+      added.push(pool);
+      return pool;
     },
-    untilUpdated: () => TestPool.untilAllUpdated(masters, workers),
+    untilUpdated: () => TestPool.untilAllUpdated(masters, workers, ...added),
     untilCountsMatch: () => waits.until('counts that match the nodes', () => countsShortfall(recorder)?.reason ?? true),
     pauseAll: () => Promise.all([masters.pause(), workers.pause()]),
     unpauseAll: () => Promise.all([masters.unpause(), workers.unpause()]),

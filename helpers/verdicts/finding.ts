@@ -18,6 +18,8 @@ export interface Finding {
   verdict: Outcome['verdict'];
   reason: string;
   evidence?: EvidenceLine[];
+  /** The file that replays its scenario, if that was a trial of an exploration. */
+  schedule?: string;
 }
 
 export function unfiredFaults(history: History, optional: boolean): string[] {
@@ -31,7 +33,7 @@ export function unfiredFaults(history: History, optional: boolean): string[] {
 export function isReadBy({ header }: Pick<History, 'header'>, requirement: Requirement): boolean {
   if (header.roles[requirement.role]?.playedBy !== 'target') return false;
   return (
-    header.scenario.judges.includes(requirement.id) ||
+    [...header.scenario.judges, ...(header.scenario.watches ?? [])].includes(requirement.id) ||
     (requirement.kind === 'safety' && header.scenario.level === 'core')
   );
 }

@@ -41,14 +41,15 @@ export function reportsOfDone(history: History, node?: string): Change<'Node'>[]
     .filter((change) => change.after?.state === 'Done' && change.before?.state !== 'Done' && madeBy(change, 'daemon'));
 }
 
-/** Why one of these hosts' nodes is not Done on its pool's config. A node that is gone owes nothing. */
+/** Why one of these hosts' nodes is not Done on its pool's config. A node that is gone, or in no pool, owes nothing. */
 export function hostsShortfall(names: string[]): (cluster: Snapshot) => Shortfall | undefined {
   return (cluster) => {
     const pools = cluster.all('MachineConfigPool');
     return names
       .map((name) => {
         const node = cluster.get('Node', name);
-        return node && nodeShortfall(name, node, cluster.get('MachineConfigPool', poolOf(node, pools) ?? '')?.target);
+        const pool = node && poolOf(node, pools);
+ return node && pool !== undefined ? nodeShortfall(name, node, cluster.get('MachineConfigPool', pool)?.target) : undefined;
       })
       .find(Boolean);
   };

@@ -62,10 +62,27 @@ function inAbsentShards(runs: readonly Run[], { plan }: Run, scenarios: string[]
 
 function findingsIn({ plan, histories }: Run, run: number, requirement: Requirement): PlacedFinding[] {
   const found = [...histories.values()].flatMap((history) => {
+    const { id: scenario } = history.header.scenario;
+    if (plan.trials?.[scenario]?.doubts?.[requirement.id]) return [];
     const finding = findingIn(history, requirement);
     const { kind, version } = history.header.cluster;
-    return finding ? [{ ...finding, run, cluster: `${kind} ${version}` }] : [];
+    return finding
+      ? [{ ...finding, schedule: plan.trials?.[scenario]?.schedule, run, cluster: `${kind} ${version}` }]
+      : [];
   });
+  for (const [scenario, { schedule, doubts }] of Object.entries(plan.trials ?? {})) {
+    const reason = doubts?.[requirement.id];
+    if (reason)
+      found.push({
+        requirement: requirement.id,
+        scenario,
+        verdict: 'inconclusive',
+        reason,
+        schedule,
+        run,
+        cluster: plan.cluster,
+      });
+  }
   const missing = (plan.requirements[requirement.id]?.scenarios ?? [])
     .filter((id) => isInShard(plan, id) && !found.some(({ scenario }) => scenario === id))
     .map((scenario): PlacedFinding => {
@@ -129,13 +146,17 @@ function resultOf(requirement: Requirement, runs: readonly Run[]): RequirementRe
 export const earnsCredit = ({ verdict, expectedFailure, liveOnly }: RequirementResult): boolean =>
   verdict === 'pass' && expectedFailure === undefined && !liveOnly;
 
-function profilesOf(results: RequirementResult[], allShards: boolean): ProfileResult[] {
+function profilesOf(results: RequirementResult[], ranWhole: (id: string) => boolean): ProfileResult[] {
   const core = results.filter(({ level }) => level === 'core');
   const profiles = new Map(core.map(({ suite, role }) => [`${suite}:${role}`, { suite, role }]));
   return [...profiles.values()].map(({ suite, role }) => {
     const own = core.filter((result) => result.suite === suite && result.role === role);
     if (own.some(({ verdict }) => verdict === 'fail')) return { suite, role, result: 'not-conformant' };
-    return { suite, role, result: allShards && own.every(earnsCredit) ? 'conformant' : 'partial' };
+    return {
+      suite,
+      role,
+      result: own.every((result) => earnsCredit(result) && ranWhole(result.id)) ? 'conformant' : 'partial',
+    };
   });
 }
 
@@ -147,7 +168,9 @@ export function judgeTogether(catalogue: readonly Requirement[], runs: readonly 
   const doubted = counting.some(({ verdict }) => verdict === 'inconclusive');
   // Any core scenario of an absent shard could still break a safety promise.
   const allShards = runs.every((run) => inAbsentShards(runs, run, selectedScenarios(run.plan)).length === 0);
-  return { exitCode: failed ? 1 : doubted ? 3 : 0, profiles: profilesOf(requirements, allShards), requirements };
+  // A schedule is not the requirement's own scenarios.
+  const ranWhole = (id: string): boolean => allShards && runs.some((run) => !run.plan.trials && !whySkipped(run, id));
+  return { exitCode: failed ? 1 : doubted ? 3 : 0, profiles: profilesOf(requirements, ranWhole), requirements };
 }
 
 export function judge(catalogue: readonly Requirement[], plan: Plan, histories: Run['histories']): Judgement {

@@ -2,6 +2,9 @@ import type { KindName, Snapshot } from '../history/facts.js';
 import { type History, lastUpTo } from '../history/history.js';
 import { fail, inconclusive, type Outcome, pass, type Proof } from './requirement.js';
 
+/** How an expiry's `held` begins when nothing could have been in time. */
+export const tooBusy = 'the machine is too busy';
+
 /** What keeps a snapshot from being the promised one. */
 export interface Shortfall {
   reason: string;
@@ -28,7 +31,7 @@ export function eventually(history: History, { since, shortfall, witness, contex
     return fail(missing.reason, ...(context?.(missing, expiry.rv) ?? []), lastChange?.event, expiry);
   }
   const missing = shortfall(history.final, history.lastVersion);
-  return missing
-    ? inconclusive(`the scenario ended before the target's time was up: ${missing.reason}`)
-    : pass(witness);
+  if (!missing) return pass(witness);
+  const busy = history.of('expiry').flatMap(({ held }) => held).find((hindrance) => hindrance.startsWith(tooBusy));
+  return inconclusive(`${busy ?? "the scenario ended before the target's time was up"}: ${missing.reason}`);
 }

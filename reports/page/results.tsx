@@ -76,7 +76,7 @@ function Failure({ report, result }: Props & { result: RequirementResult }): JSX
           </>
         ))}
         <br />
-        Again: <code>{plain(againCommand(report.runs[failure.run]?.again ?? [], result.id))}</code>
+        Again: <code>{plain(againCommand(report.runs[failure.run]?.again ?? [], result.id, failure.schedule))}</code>
       </p>
     </article>
   );

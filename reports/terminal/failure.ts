@@ -6,7 +6,10 @@ import { againCommand } from '../wording.js';
 import { mark, paint, plain } from './text.js';
 
 /** Tells a failure so that it can be followed without the source at hand. */
-export function failureStory({ requirement, scenario, reason, evidence = [] }: Finding, again: string[]): string {
+export function failureStory(
+  { requirement, scenario, reason, evidence = [], schedule }: Finding,
+  again: string[],
+): string {
   const start = evidence[0]?.ms ?? 0;
   const width = Math.max(0, ...evidence.map(({ actor }) => actor.length));
   const lines = evidence.map(({ ms, actor, text, note }) => {
@@ -17,7 +20,7 @@ export function failureStory({ requirement, scenario, reason, evidence = [] }: F
     `${mark('fail')} ${paint('bold', requirement)}   ${plain(reason)}`,
     ...lines,
     paint('dim', `  in: ${plain(scenario)}`),
-    `  again: ${plain(againCommand(again, requirement))}`,
+    `  again: ${plain(againCommand(again, requirement, schedule))}`,
   ].join('\n');
 }
 

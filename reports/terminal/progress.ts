@@ -22,7 +22,11 @@ export class Progress {
   private printedAt = performance.now();
   private finished = 0;
 
-  constructor(private readonly total: number) {}
+  constructor(
+    private readonly total: number,
+    /** Stands in for the count, where the total is not known at the start. */
+    private readonly status?: () => string,
+  ) {}
 
   /** A line that stays. */
   print(text: string): void {
@@ -63,12 +67,12 @@ export class Progress {
       ),
     );
     if (this.redraw) {
-      const status = `${this.finished} of ${this.total} scenarios done`;
+      const status = this.status?.() ?? `${this.finished} of ${this.total} scenarios done`;
       this.redraw(
         [...lines.map((line) => paint('dim', line.slice(0, (process.stdout.columns || 80) - 1))), status].join('\n'),
       );
     } else if (lines.length > 0 && performance.now() - this.printedAt > quietMs) {
-      this.print(lines.join('\n'));
+      this.print(this.status?.() ?? lines.join('\n'));
     }
   }
 }

@@ -77,6 +77,23 @@ describe('proxy/revert-restores', () => {
     });
   }
 
+  it('does not blame the revert for the config of a later change', () => {
+    story.propagate(none, 'old');
+    story.settle();
+    story.unpause();
+    story.propagate(proxy2, 'two');
+    story.expire();
+    expect(story.outcome(revertRestores)).to.equal('pass: held for 1 reverted pool');
+  });
+
+  it('does not pass a revert that a later change overtook', () => {
+    story.propagate(none);
+    story.settle();
+    story.unpause();
+    story.propagate(proxy2, 'two');
+    expect(story.finding(revertRestores).verdict).to.equal('inconclusive');
+  });
+
   it('does not pass a controller that ignores the proxy', () => {
     story = new ProxyStory();
     story.pause();

@@ -218,6 +218,14 @@ describe('proxy/degraded-tracks-pause', () => {
     );
   });
 
+  it('does not blame the revert for a later pause', () => {
+    story.reportHealth({ Degraded: 'True' });
+    change(none, 'old');
+    for (const paused of [false, true]) story.admin.update('MachineConfigPool', 'master', { paused });
+    change(proxy2, 'two');
+    expect(outcomeOfExpiry(degradedTracksPause)).to.match(/^pass/);
+  });
+
   it('fails an operator that stays healthy', () => {
     expect(outcomeOfExpiry(degradedTracksPause)).to.equal(
       'fail: the ClusterOperator has Available=True and Degraded=False while the paused master pool is behind',

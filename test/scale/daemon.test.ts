@@ -24,6 +24,13 @@ describe('scale/node-joins', () => {
     expect(story.outcome(nodeJoins)).to.equal('pass: 2 new machines reached Done');
   });
 
+  it('asks no config of a node that is in no pool', () => {
+    story.report('a', 'Done');
+    story.admin.update('Node', 'a', { labels: {} });
+    story.expire();
+    expect(story.outcome(nodeJoins)).to.equal('pass: 1 new machine reached Done');
+  });
+
   it('fails a daemon that says nothing, and shows its last exit', () => {
     story.crash('a');
     story.expire();

@@ -30,7 +30,7 @@ export const degradedTracksPause = requirement({
     const outcome = eventually(history, {
       since: behind.rv,
       shortfall(cluster, rv) {
-        const stuck = revert && rv >= revert.rv && isPausedBehind(cluster);
+        const stuck = revert && rv >= revert.rv && rv < (pause.end?.rv ?? Infinity) && isPausedBehind(cluster);
         return stuck
           ? { kind: 'MachineConfigPool', key: 'master', reason: 'the master pool is still behind after the revert' }
           : healthShortfall(cluster);

@@ -16,11 +16,12 @@ export const revertRestores = requirement({
         return inconclusive(`no proxy change reached pool ${key} and was reverted`);
       const original = start.after?.target;
       const story = [...proxyChanges(history, 'ControllerConfig', pause), ...retargetings].map(({ event }) => event);
+      const next = proxyChanges(history, 'ControllerConfig').find(({ rv }) => rv > revert.rv);
       const outcome = eventually(history, {
         since: revert.rv,
-        shortfall(cluster) {
+        shortfall(cluster, rv) {
           const target = cluster.get('MachineConfigPool', key)?.target;
-          return target === original
+          return target === original || rv >= (next?.rv ?? Infinity)
             ? undefined
             : {
                 kind: 'MachineConfigPool',
@@ -31,6 +32,8 @@ export const revertRestores = requirement({
         witness: 'the original config is back',
         context: () => story,
       });
+      if (outcome.verdict === 'pass' && next && history.at(next.rv).get('MachineConfigPool', key)?.target !== original)
+ return inconclusive(`the proxy changed again before the revert had reached pool ${key}`);
       return outcome.verdict === 'pass' && !settledBetween(history, revert.rv)
         ? inconclusive(`pool ${key} was not watched after the revert`)
         : outcome;

@@ -1,0 +1,137 @@
+import { Fault } from '../faults/fault.js';
+import { RequestFault } from '../faults/request-fault.js';
+import type { RequestMatch } from '../faults/rules.js';
+import { CommandTrap } from '../hosts/command-trap.js';
+import { ignoreNotFound } from '../kube/client.js';
+import { nodeRoleLabel, osLabel } from '../kube/names.js';
+import { type RequestInfo, requestKey } from '../kube/request-info.js';
+import type { Parties } from '../scenario/parties.js';
+import type { Rig } from '../scenario/rig.js';
+import type { World } from '../scenario/world.js';
+import { makeMove } from './moves.js';
+import { commandStem } from './points.js';
+import { describePoint, type Disturbance, isMove, type Move, type Schedule, type Write } from './schedule.js';
+
+/** Brings about a schedule's one disturbance. */
+export class Disturber {
+  private readonly rig: Rig;
+  private fault: Fault | undefined;
+  private aftermath: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly parties: Parties,
+    private readonly world: World,
+    private readonly schedule: Schedule,
+    private readonly disturbance: Disturbance,
+  ) {
+    this.rig = parties.rig;
+  }
+
+  /** Resolves once no disturbance is in force. */
+  async undisturbed(): Promise<void> {
+    await this.aftermath;
+  }
+
+  /** Plays the step with the disturbance in wait, and says whether its point came. */
+  async during(step: () => Promise<unknown>): Promise<boolean> {
+    const { disturbance, schedule } = this;
+    if (schedule.write) this.fault = this.trapWrite(schedule.write);
+    else if (schedule.command) this.fault = this.trapCommand(schedule.command);
+    await step();
+    if (!this.fault && isMove(disturbance)) {
+      // Any other event would wake the target, and hide that the move did not.
+      await this.world.silence();
+      this.fault = new Fault(this.rig, this.description, { optional: false, lasting: true });
+      this.fault.fire();
+      await this.move(disturbance);
+    }
+    // The last write of a step may follow the state that the step waits for.
+    await this.world.allow(() => Boolean(this.fault?.fired));
+    await this.undisturbed();
+    this.fault?.end();
+    return Boolean(this.fault?.fired);
+  }
+
+  private get description(): string {
+    return `${this.disturbance} at ${describePoint(this.schedule)}`;
+  }
+
+  private trapWrite({ verb, ...write }: Write): Fault {
+    const { rig, disturbance, world } = this;
+    const { role, nth } = this.schedule;
+    const match: RequestMatch = { ...write, role, verbs: verb === 'update' ? ['update', 'patch'] : [verb] };
+    if (disturbance === 'timeout-before-commit' || disturbance === 'timeout-after-commit')
+      return world.faults.inject({ match, effect: disturbance, nth });
+    const fault = new RequestFault(
+      rig,
+      { match, effect: 'hold', nth },
+      {
+        description: this.description,
+        // While the write is held, so that it falls between the target's read and its write.
+        beforeCommit: async (info) => {
+          if (isMove(disturbance)) return this.move(disturbance, this.nodeOf(info));
+          if (disturbance !== 'stale-watch') return;
+          const watch = world.faults.holdWatch(info.resource);
+          this.followWith(rig.waits.linger().then(() => watch.end()));
+        },
+        afterCommit: (info) => disturbance === 'kill' && this.followWith(this.restart(this.nodeOf(info))),
+      },
+    );
+    rig.proxy.faults.push(fault);
+    return fault;
+  }
+
+  private trapCommand(stem: string): Fault {
+    const { rig, disturbance } = this;
+    const trap = new CommandTrap(rig, {
+      description: this.description,
+      matches: (line) => commandStem(line) === stem,
+      nth: this.schedule.nth,
+      lasting: disturbance !== 'fail-command',
+      spring: async (node) => {
+        if (disturbance === 'fail-command') return 'fail';
+        if (isMove(disturbance)) return this.move(disturbance, node).then(() => 'run');
+        this.followWith(this.restart(node));
+        return 'drop';
+      },
+    });
+    rig.commandTraps.push(trap);
+    return trap;
+  }
+
+  private nodeOf(info: RequestInfo): string | undefined {
+    if (info.resource === 'nodes') return info.name;
+    const kind = ({ pods: 'Pod', machines: 'Machine' } as const)[info.resource];
+    return kind && this.rig.recorder.get(kind, requestKey(info) ?? '')?.node;
+  }
+
+  /** For a point that is about no node: a worker, and of those one in an update. */
+  private anyNode(): string | undefined {
+    const workers = this.rig.recorder
+      .all('Node')
+      .filter(([, { labels }]) => nodeRoleLabel('worker') in labels || labels[osLabel] === 'windows');
+    return (workers.find(([, node]) => node.currentConfig !== node.desiredConfig) ?? workers[0])?.[0];
+  }
+
+  /** Resolves when the move is made. It is undone later, if it must be. */
+  private async move(move: Move, node = this.anyNode()): Promise<void> {
+    const made = Promise.resolve(
+      node === undefined ? undefined : makeMove[move](this.parties, node).catch(ignoreNotFound),
+    );
+    this.followWith(made.then((undo) => undo?.()));
+    await made;
+  }
+
+  private async restart(node: string | undefined): Promise<void> {
+    const { fleet } = this.world;
+    const process =
+      fleet.hosts.find(({ name }) => name === node)?.daemon ?? fleet.hosts[0]?.daemon ?? this.world.target;
+    // A host that is shutting down starts nothing again.
+    await (process.wanted ? process.restart() : process.kill());
+  }
+
+  private followWith(work: Promise<unknown>): void {
+    this.aftermath = work.then(() => this.fault?.end());
+    this.rig.inBackground(this.aftermath);
+  }
+}
