@@ -134,7 +134,11 @@ withLiveOptions(run.optionsGroup('For --cluster existing:'))
   .action(async (options: RunOptions) => exitWith(await (await import('./commands/run.js')).run(options)));
 
 withLabOptions(
-  withSuiteOption(withTargetOptions(program.command('explore').description('search for races: disturb a workload once at each point'))),
+  withSuiteOption(
+    withTargetOptions(
+      program.command('explore').description('search for races: disturb a workload once at each point'),
+    ),
+  ),
   ['local', 'kind'],
 )
   .addOption(levelOption())

@@ -20,6 +20,7 @@ import { assertLabCanOpen, orderFor } from '../lab/open-lab.js';
 import { assertFitsCluster, type ExploreOptions } from '../options.js';
 import { explorationFile, prepareOutFolder } from '../out-folder.js';
 import { planRun } from '../plan.js';
+import { explainFullDisk } from '../full-disk.js';
 
 export async function explore(options: ExploreOptions): Promise<number> {
   assertFitsCluster(options);
@@ -70,7 +71,9 @@ export async function explore(options: ExploreOptions): Promise<number> {
   setTimeout(() => explorer.finish(), budget - performance.now()).unref();
   const order = orderFor(plan, target, resolve(folder), options);
   const roles = [...new Set(areas.map(({ role }) => role))];
-  const ending = await inTrialLab(options, order, { roles, mostJobs: Infinity }, search).finally(() => progress.stop());
+  const ending = await inTrialLab(options, order, { roles, mostJobs: Infinity }, search)
+    .catch(explainFullDisk(folder))
+    .finally(() => progress.stop());
 
   const kept = save();
   [...played].filter((id) => !kept.includes(id)).forEach(discard);

@@ -88,6 +88,7 @@ async function runInLab(options: RunOptions, target: Target, plan: Plan, folder:
 
 export async function run(given: RunOptions): Promise<number> {
   assertFitsCluster(given);
+  if (given.schedule !== undefined) return (await import('../explore/replay.js')).replay(given.schedule, given);
   const options = given.rerunFailed ? { ...given, only: unsettledIn(given.rerunFailed, given.only) } : given;
   if (options.cluster === 'existing') return (await import('../live/certify.js')).certify(options);
   if (options.defect !== undefined) checkDefect(options.target, options.defect);

@@ -7,7 +7,16 @@ export const scheduleFile = 'schedule.yaml';
 
 export const writeFaults = ['timeout-before-commit', 'timeout-after-commit', 'stale-watch', 'kill'] as const;
 export const commandFaults = ['fail-command', 'kill'] as const;
-export const moves = ['add-role', 'remove-role', 'change-role', 'cordon', 'uncordon', 'taint', 'delete-node', 'pause'] as const;
+export const moves = [
+  'add-role',
+  'remove-role',
+  'change-role',
+  'cordon',
+  'uncordon',
+  'taint',
+  'delete-node',
+  'pause',
+] as const;
 export type Move = (typeof moves)[number];
 export type Disturbance = (typeof writeFaults)[number] | (typeof commandFaults)[number] | Move;
 
@@ -53,12 +62,14 @@ export function readSchedule(path: string): YamlFile<Schedule> {
   });
   const { disturbance, step, write, command } = file.content;
   if (write && command) throw file.error(['command'], 'a schedule has one point. Remove it, or the write.');
-  if (command && file.content.role !== 'daemon') throw file.error(['command'], 'only a daemon runs host commands. Name a write.');
+  if (command && file.content.role !== 'daemon')
+    throw file.error(['command'], 'only a daemon runs host commands. Name a write.');
   if (!disturbance && (step ?? write ?? command)) throw file.error(['disturbance'], 'is missing. Add it.');
   if (disturbance && !step) throw file.error(['step'], 'is missing. Add it.');
   if (write?.field && write.verb !== 'update')
     throw file.error(['write', 'field'], 'only an update is matched by its field. Remove it.');
-  if ((write?.to ?? write?.prefix) !== undefined && !write?.field) throw file.error(['write', 'field'], 'is missing. Add it.');
+  if ((write?.to ?? write?.prefix) !== undefined && !write?.field)
+    throw file.error(['write', 'field'], 'is missing. Add it.');
   const fitting: readonly string[] = write ? writeFaults : command ? commandFaults : [];
   if (disturbance && !isMove(disturbance) && !fitting.includes(disturbance))
     throw file.error(

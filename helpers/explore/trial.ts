@@ -2,11 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Header } from '../history/events.js';
 import { sha256 } from '../history/saved-run.js';
-import { connect } from '../kube/kubeconfig.js';
 import { Parties } from '../scenario/parties.js';
-import { play, type ScenarioResult } from '../scenario/play.js';
-import { Rig } from '../scenario/rig.js';
-import { headerFor, type LabAudience } from '../scenario/run-scenario.js';
+import type { ScenarioResult } from '../scenario/play.js';
+import type { Rig } from '../scenario/rig.js';
+import { headerFor, type LabAudience, runStory } from '../scenario/run-scenario.js';
 import type { Stage } from '../scenario/stage.js';
 import { buildWorld } from '../scenario/world.js';
 import type { Requirement } from '../verdicts/requirement.js';
@@ -82,14 +81,12 @@ export async function runTrial(
 ): Promise<TrialResult & { clean: boolean }> {
   const { schedule } = trial;
   const header = headerFor(headerEntry(trial), schedule.role, stage, schedule.disturbance ? ['api-faults'] : []);
-  const rig = new Rig(stage, await connect(stage.cluster.kubeconfig), header, (goal) => audience.onWait?.(goal));
   const steps: StepSpans = new Map();
   let missed = false;
-  const story = async (): Promise<void> => {
+  const story = async (rig: Rig): Promise<void> => {
     missed = !(await work(rig, trial, steps));
     if (missed) rig.stop(`the target never came to ${describePoint(schedule)}`);
   };
-  const result = await play(rig, story, selected, audience);
-  await audience.onJudged?.(result);
-  return { ...result, steps, missed, clean: await rig.close() };
+  const result = await runStory(header, story, stage, selected, audience);
+  return { ...result, steps, missed };
 }

@@ -49,7 +49,10 @@ export function matchesRequest(match: RequestMatch, role: Role, info: RequestInf
 }
 
 /** `changes` holds the facts that a write changes, with their new values. */
-export function matchesChanges({ field, to, prefix = '' }: Pick<RequestMatch, 'field' | 'to' | 'prefix'>, changes: ReadonlyMap<string, unknown>): boolean {
+export function matchesChanges(
+  { field, to, prefix = '' }: Pick<RequestMatch, 'field' | 'to' | 'prefix'>,
+  changes: ReadonlyMap<string, unknown>,
+): boolean {
   if (!field) return true;
   const value = changes.get(field);
   return changes.has(field) && (to === undefined || isDeepStrictEqual(value, to)) && String(value).startsWith(prefix);

@@ -28,9 +28,12 @@ export interface ApiRequest {
 /** Left to choose, Node and a server can settle on P-384, at three times the cost for each connection. */
 export const cheapCurves = 'X25519:P-256:P-384';
 
+// The API server closes an idle connection after 90 s, and a request that is sent just then is lost.
+const idleSocketMs = 60_000;
+
 /** Its connections share one TLS context. Given certificates, Node would parse them again for each. */
 export function keepAliveAgent(tls: SecureContextOptions, options: AgentOptions): Agent {
-  return new Agent({ ...options, secureContext: createSecureContext(tls), keepAlive: true });
+  return new Agent({ ...options, secureContext: createSecureContext(tls), keepAlive: true, timeout: idleSocketMs });
 }
 
 const defaultIdleMs = 30_000;

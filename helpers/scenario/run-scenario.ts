@@ -51,17 +51,27 @@ export function headerFor(
   };
 }
 
-/** Plays a scenario on a clean cluster and writes its history. `clean` says whether the cluster can be used again. */
-export async function runScenario(
+/** Plays a story on a clean cluster and writes its history. `clean` says whether the cluster can be used again. */
+export async function runStory(
+  header: Header,
+  story: (rig: Rig) => Promise<void>,
+  stage: Stage,
+  selected: Requirement[],
+  audience: LabAudience,
+): Promise<ScenarioResult & { clean: boolean }> {
+  const rig = new Rig(stage, await connect(stage.cluster.kubeconfig), header, (goal) => audience.onWait?.(goal));
+  startWatchdog(rig);
+  const result = await play(rig, () => story(rig), selected, audience);
+  await audience.onJudged?.(result);
+  return { ...result, clean: (await rig.close()) && rig.requests.storedBytes < mostInheritedBytes };
+}
+
+export function runScenario(
   scenario: Scenario,
   stage: Stage,
   selected: Requirement[] = scenario.judges,
   audience: LabAudience = {},
 ): Promise<ScenarioResult & { clean: boolean }> {
   const header = headerFor(headerEntry(scenario), scenario.role, stage, scenario.needs);
-  const rig = new Rig(stage, await connect(stage.cluster.kubeconfig), header, (goal) => audience.onWait?.(goal));
-  startWatchdog(rig);
-  const result = await play(rig, async () => scenario.run(await buildWorld(rig, scenario.role)), selected, audience);
-  await audience.onJudged?.(result);
-  return { ...result, clean: (await rig.close()) && rig.requests.storedBytes < mostInheritedBytes };
+  return runStory(header, async (rig) => scenario.run(await buildWorld(rig, scenario.role)), stage, selected, audience);
 }

@@ -49,7 +49,9 @@ export function hostsShortfall(names: string[]): (cluster: Snapshot) => Shortfal
       .map((name) => {
         const node = cluster.get('Node', name);
         const pool = node && poolOf(node, pools);
- return node && pool !== undefined ? nodeShortfall(name, node, cluster.get('MachineConfigPool', pool)?.target) : undefined;
+        return node && pool !== undefined
+          ? nodeShortfall(name, node, cluster.get('MachineConfigPool', pool)?.target)
+          : undefined;
       })
       .find(Boolean);
   };

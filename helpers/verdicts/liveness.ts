@@ -32,6 +32,9 @@ export function eventually(history: History, { since, shortfall, witness, contex
   }
   const missing = shortfall(history.final, history.lastVersion);
   if (!missing) return pass(witness);
-  const busy = history.of('expiry').flatMap(({ held }) => held).find((hindrance) => hindrance.startsWith(tooBusy));
+  const busy = history
+    .of('expiry')
+    .flatMap(({ held }) => held)
+    .find((hindrance) => hindrance.startsWith(tooBusy));
   return inconclusive(`${busy ?? "the scenario ended before the target's time was up"}: ${missing.reason}`);
 }

@@ -41,20 +41,29 @@ describe('nlc explore', function () {
 
   it('refuses a replay that would replace its schedule', async () => {
     const { exitCode, stderr } = await nlc(['run', '--schedule', finding.file, '--out', out]);
-    expect([exitCode, stderr]).to.deep.equal([2, `nlc: --out ${out} would replace ${finding.file}, which is being read. Name another folder.`]);
+    expect([exitCode, stderr]).to.deep.equal([
+      2,
+      `nlc: --out ${out} would replace ${finding.file}, which is being read. Name another folder.`,
+    ]);
   });
 });
 
 describe('nlc run --schedule', function () {
   this.timeout(120_000);
   const replay = async (schedule, ...args) => {
-    const cwd = folderWith({ 's.json': JSON.stringify({ version: 1, workload: 'drain', step: 'rollout', ...schedule }) });
+    const cwd = folderWith({
+      's.json': JSON.stringify({ version: 1, workload: 'drain', step: 'rollout', ...schedule }),
+    });
     return nlc(['run', '--schedule', 's.json', '--out', 'out', ...args], { cwd });
   };
 
   it('fails a controller that a kill leaves stuck', async () => {
     const write = { verb: 'create', resource: 'pods', subresource: 'eviction' };
-    const { exitCode, all } = await replay({ role: 'controller', disturbance: 'kill', write }, '--defect', 'skip-cordoned-at-start');
+    const { exitCode, all } = await replay(
+      { role: 'controller', disturbance: 'kill', write },
+      '--defect',
+      'skip-cordoned-at-start',
+    );
     expect(exitCode, all).to.equal(1);
     expect(all).to.match(/drain\/recovers +worker-\d got no acknowledgement/);
   });
@@ -66,7 +75,11 @@ describe('nlc run --schedule', function () {
   });
 
   it('is inconclusive when its point never comes', async () => {
-    const { exitCode, all } = await replay({ role: 'daemon', disturbance: 'fail-command', command: 'rpm-ostree reset' });
+    const { exitCode, all } = await replay({
+      role: 'daemon',
+      disturbance: 'fail-command',
+      command: 'rpm-ostree reset',
+    });
     expect(exitCode, all).to.equal(3);
     expect(all).to.include('the target never came to rpm-ostree reset');
   });

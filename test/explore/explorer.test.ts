@@ -79,14 +79,18 @@ describe('an exploration', () => {
   });
 
   it('leaves a failure that no replay repeats inconclusive', async () => {
-    const { exitCode, requirements } = await explored((name, replay) => (cordonLost(name) && !replay ? falseAck('a-1') : undefined));
+    const { exitCode, requirements } = await explored((name, replay) =>
+      cordonLost(name) && !replay ? falseAck('a-1') : undefined,
+    );
     expect(exitCode).to.equal(3);
     expect(requirements[0].reason).to.match(/while it was schedulable, but no replay has shown it again$/);
   });
 
   it('turns to a twin when the first sighting does not repeat', async () => {
     const { exitCode, suspicions } = await explored((name, replay) =>
-      (cordonLost(name) && !replay) || name.includes('pause at update nodes desiredConfig') ? falseAck('a-1') : undefined,
+      (cordonLost(name) && !replay) || name.includes('pause at update nodes desiredConfig')
+        ? falseAck('a-1')
+        : undefined,
     );
     expect([exitCode, suspicions[0].proof.trial.schedule.disturbance]).to.deep.equal([1, 'pause']);
   });
@@ -98,7 +102,11 @@ describe('an exploration', () => {
   });
 
   for (const [what, tell, reason] of [
-    ['in which the harness broke', (story) => story.record({ type: 'trouble', message: 'etcd is gone' }), /etcd is gone/],
+    [
+      'in which the harness broke',
+      (story) => story.record({ type: 'trouble', message: 'etcd is gone' }),
+      /etcd is gone/,
+    ],
     ['that stalled where no promise tells', (story) => story.expire(), /the target stalled/],
   ]) {
     it(`is inconclusive after a trial ${what}`, async () => {

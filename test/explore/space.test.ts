@@ -64,7 +64,12 @@ describe('the points of a history', () => {
 
   it('name a command without what differs between runs', () => {
     const lines = ['rpm-ostree cleanup -r', 'rpm-ostree kargs --append=a=1', 'systemctl enable a.service', 'logger'];
-    expect(lines.map(commandStem)).to.deep.equal(['rpm-ostree cleanup -r', 'rpm-ostree kargs', 'systemctl enable', 'logger']);
+    expect(lines.map(commandStem)).to.deep.equal([
+      'rpm-ostree cleanup -r',
+      'rpm-ostree kargs',
+      'systemctl enable',
+      'logger',
+    ]);
   });
 });
 
@@ -78,7 +83,13 @@ describe('the space of a workload', () => {
     const faults = ['timeout-before-commit', 'timeout-after-commit', 'stale-watch', 'kill'];
     const roleMoves = ['add-role', 'remove-role', 'change-role'];
     expect(at('update machineconfigpools worker target in rollout')).to.deep.equal(faults);
-    expect(at('create pods/eviction in rollout')).to.deep.equal([...faults, ...roleMoves, 'uncordon', 'delete-node', 'pause']);
+    expect(at('create pods/eviction in rollout')).to.deep.equal([
+      ...faults,
+      ...roleMoves,
+      'uncordon',
+      'delete-node',
+      'pause',
+    ]);
     expect(at('the end of rollout')).to.deep.equal([...roleMoves, 'cordon', 'delete-node']);
   });
 

@@ -16,7 +16,13 @@ async function outcomeWithLooks(waitCapMs, ...looksMs) {
     return story.rv;
   };
   const ignore = () => undefined;
-  const waits = new Waits({ history: story, sync, stop: ignore, announce: ignore, stopped: new AbortController().signal });
+  const waits = new Waits({
+    history: story,
+    sync,
+    stop: ignore,
+    announce: ignore,
+    stopped: new AbortController().signal,
+  });
   await waits.until('an acknowledgement', () => 'none');
   return story.outcome(recovers);
 }

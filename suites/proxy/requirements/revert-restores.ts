@@ -33,7 +33,7 @@ export const revertRestores = requirement({
         context: () => story,
       });
       if (outcome.verdict === 'pass' && next && history.at(next.rv).get('MachineConfigPool', key)?.target !== original)
- return inconclusive(`the proxy changed again before the revert had reached pool ${key}`);
+        return inconclusive(`the proxy changed again before the revert had reached pool ${key}`);
       return outcome.verdict === 'pass' && !settledBetween(history, revert.rv)
         ? inconclusive(`pool ${key} was not watched after the revert`)
         : outcome;
