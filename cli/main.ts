@@ -16,6 +16,7 @@ import {
   type Shard,
 } from './options.js';
 import { withSuiteOption } from './own-suites/option.js';
+import { isOutOfSpace } from '../helpers/system/disk.js';
 
 const maxNodes = 5000;
 const maxJobs = 32;
@@ -212,7 +213,8 @@ try {
   const fromSystem = error instanceof Error && 'syscall' in error;
   if (error instanceof CommanderError) exitWith(error.exitCode === 0 ? 0 : 2);
   else if (error instanceof SetupError || fromSystem) {
-    console.error(`nlc: ${plainLines(messageOf(error))}`);
+    const remedy = isOutOfSpace(error) ? '. The disk is full: free some space, or name another folder with --out.' : '';
+    console.error(`nlc: ${plainLines(messageOf(error))}${remedy}`);
     exitWith(2);
   } else {
     // Never 1, which would blame the target.

@@ -1,9 +1,7 @@
-import { randomInt } from 'node:crypto';
 import { SetupError, suggestion } from '../helpers/errors/setup-error.js';
 import type { Role } from '../helpers/history/events.js';
-import type { Plan } from '../helpers/history/saved-run.js';
+import { type Plan, planOpening } from '../helpers/history/saved-run.js';
 import type { Need } from '../helpers/scenario/stage.js';
-import { suiteVersion } from '../helpers/system/package.js';
 import { type Requirement, suiteOf } from '../helpers/verdicts/requirement.js';
 import { requirements } from '../suites/catalogue.js';
 import type { Target } from '../targets/target.js';
@@ -77,13 +75,9 @@ export function planRun(options: RunOptions, target: Target, meets: readonly Nee
       `Nothing that is selected can run: ${[...reasons].join('; ')}. Select something else, or add the role to the target.`,
     );
   }
-  const seed = options.seed ?? randomInt(100_000);
+  const opening = planOpening(options.seed);
   const plan: Plan = {
-    format: 'nlc-run',
-    version: 1,
-    suiteVersion,
-    startedAt: new Date().toISOString(),
-    seed,
+    ...opening,
     cluster: options.cluster,
     again: [
       ...(options.target === 'reference' ? [] : ['--target', options.target]),
@@ -93,7 +87,7 @@ export function planRun(options: RunOptions, target: Target, meets: readonly Nee
       ...(options.nodes === defaultNodes ? [] : ['--nodes', String(options.nodes)]),
       ...(options.cluster === 'local' ? [] : ['--cluster', options.cluster]),
       ...(options.crds ? ['--crds', options.crds] : []),
-      ...['--seed', String(seed)],
+      ...['--seed', String(opening.seed)],
     ],
     target: {
       name: target.name,

@@ -1,8 +1,6 @@
-import { randomInt } from 'node:crypto';
-import { type Header, type Level, roles, type Timing } from '../../helpers/history/events.js';
-import type { Plan } from '../../helpers/history/saved-run.js';
+import { type Header, type Level, newHeader, roles, type Timing } from '../../helpers/history/events.js';
+import { type Plan, planOpening } from '../../helpers/history/saved-run.js';
 import type { Survey } from '../../helpers/live/survey.js';
-import { suiteVersion } from '../../helpers/system/package.js';
 import { requirements } from '../../suites/catalogue.js';
 import type { LiveOptions } from '../options.js';
 
@@ -26,11 +24,7 @@ export function livePlan(
     ...(cluster.commit && { commit: cluster.commit }),
   };
   return {
-    format: 'nlc-run',
-    version: 1,
-    suiteVersion,
-    startedAt: new Date().toISOString(),
-    seed: randomInt(100_000),
+    ...planOpening(),
     cluster: 'existing',
     again,
     target: {
@@ -47,15 +41,14 @@ export function livePlan(
 }
 
 export function liveHeader(scenario: Header['scenario'], { seed }: Plan, cluster: Survey, timing: Timing): Header {
-  return {
-    format: 'nlc-history',
-    version: 1,
-    scenario,
-    startedAt: new Date().toISOString(),
-    seed,
-    cluster: { kind: 'existing', version: cluster.kubernetesVersion },
-    roles: Object.fromEntries(roles.map((role) => [role, { playedBy: 'target' }])),
-    timing,
-    limits: { nodes: cluster.nodes.length, waitCapMs: timing.progressMs * 30 },
-  };
+  return newHeader(
+    {
+      scenario,
+      seed,
+      cluster: { kind: 'existing', version: cluster.kubernetesVersion },
+      roles: Object.fromEntries(roles.map((role) => [role, { playedBy: 'target' }])),
+      timing,
+    },
+    cluster.nodes.length,
+  );
 }

@@ -16,6 +16,7 @@ import { type ApiRequest, type Connection, openRequest, readBody } from '../kube
 import type { Certificate } from '../system/certificate.js';
 import { listenOnLoopback } from '../system/ports.js';
 import { factsChangedBy } from './dry-run.js';
+import { FloodGuard } from './flood-guard.js';
 import { answerWithFault, endToEndHeaders, refuse, reset, upstreamHeaders } from './replies.js';
 import type { Interlude, RequestFault } from './request-fault.js';
 import { matchesRequest } from './rules.js';
@@ -48,6 +49,7 @@ export class FaultProxy {
   readonly aroundNodeWrites = new Map<string, (rv?: number) => Promise<void>>();
   port = 0;
   private readonly server: Http2SecureServer;
+  private readonly guard: FloodGuard;
   private readonly callers = new Map<string, Caller>();
   private readonly sockets = new Set<Socket>();
 
@@ -58,6 +60,7 @@ export class FaultProxy {
     private readonly secrets: Secrets,
     private readonly onFirstRequest: () => void = () => undefined,
   ) {
+    this.guard = new FloodGuard(log);
     this.server = createSecureServer({ ...certificate, allowHTTP1: true, noDelay: true }, (request, response) => {
       this.handle(request, response).catch(() => reset(response));
     });
@@ -86,6 +89,10 @@ export class FaultProxy {
   private async handle(incoming: Http2ServerRequest, response: Http2ServerResponse): Promise<void> {
     const caller = this.callers.get(incoming.headers.authorization ?? '');
     if (!caller) return refuse(response, 401, 'Unauthorized', 'Unauthorized');
+    return this.guard.serve(caller.role, response, () => this.answer(caller, incoming, response));
+  }
+
+  private async answer(caller: Caller, incoming: Http2ServerRequest, response: Http2ServerResponse): Promise<void> {
     if (!this.heardFrom.has(caller.role)) this.onFirstRequest();
     this.heardFrom.add(caller.role);
     const hangUp = new AbortController();
@@ -138,6 +145,7 @@ export class FaultProxy {
     const upstream = await openRequest(this.upstream, request);
     const body = await readBody(upstream);
     const status = upstream.statusCode ?? 502;
+    this.guard.count(caller.role, info, status, body);
     const rv = this.log.record({
       actor: caller.role,
       info,

@@ -41,6 +41,18 @@ export const headerSchema = z.object({
 });
 export type Header = z.infer<typeof headerSchema>;
 
+const waitCapInProgressLimits = 30;
+
+/** A wait ends after `waitCapMs` even while it makes progress. `scale` stretches that for a large cluster. */
+export function newHeader(
+  about: Pick<Header, 'scenario' | 'seed' | 'cluster' | 'roles' | 'timing'>,
+  nodes: number,
+  scale = 1,
+): Header {
+  const limits = { nodes, waitCapMs: about.timing.progressMs * waitCapInProgressLimits * scale };
+  return { format: 'nlc-history', version: historyVersion, startedAt: new Date().toISOString(), ...about, limits };
+}
+
 const text = z.string().optional();
 /** `seq` counts the events of a history from 0. `ms` is for people only: no verdict depends on it. */
 const stamp = { seq: z.number(), ms: z.number() };

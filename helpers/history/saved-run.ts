@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomInt } from 'node:crypto';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -6,6 +6,7 @@ import { SetupError } from '../errors/setup-error.js';
 import { levels, roles } from './events.js';
 import type { History } from './history.js';
 import { parseStored, readHistory, readStored } from './reader.js';
+import { suiteVersion } from '../system/package.js';
 
 const planVersion = 1;
 export const planFile = 'run.json';
@@ -68,6 +69,12 @@ const planSchema = z.object({
 
 /** What a run set out to do. It is written first, so that a history that is missing can be missed. */
 export type Plan = z.infer<typeof planSchema>;
+
+export function planOpening(
+  seed = randomInt(100_000),
+): Pick<Plan, 'format' | 'version' | 'suiteVersion' | 'startedAt' | 'seed'> {
+  return { format: 'nlc-run', version: planVersion, suiteVersion, startedAt: new Date().toISOString(), seed };
+}
 
 export interface SavedRun {
   folder: string;

@@ -35,6 +35,7 @@ export const initialAnnotationsPath = '/etc/machine-config-daemon/node-annotatio
 
 export const machineNamespace = 'openshift-machine-api';
 export const machineSetLabel = 'machine.openshift.io/cluster-api-machineset';
+export const machineClusterLabel = 'machine.openshift.io/cluster-api-cluster';
 export const machineFinalizer = 'machine.machine.openshift.io';
 export const machineAnnotation = {
   machine: 'machine.openshift.io/machine',

@@ -1,4 +1,4 @@
-import type { Header, Role, Timing } from '../history/events.js';
+import { type Header, newHeader, type Role, type Timing } from '../history/events.js';
 import { connect } from '../kube/kubeconfig.js';
 import type { Requirement } from '../verdicts/requirement.js';
 import { type Audience, play, type ScenarioResult } from './play.js';
@@ -13,7 +13,6 @@ export interface LabAudience extends Audience {
   onJudged?(result: ScenarioResult): Promise<void>;
 }
 
-const waitCapInProgressLimits = 30;
 const nodesPerCap = 50;
 // So that a run's scenarios together stay below etcd's quota of 2 GiB.
 const mostInheritedBytes = 16 * 1024 * 1024;
@@ -35,20 +34,20 @@ export function headerFor(
 ): Header {
   const players = Object.entries(cast);
   const timing = timingFor(cast, role, needs);
-  return {
-    format: 'nlc-history',
-    version: 1,
-    scenario,
-    startedAt: new Date().toISOString(),
-    seed,
-    cluster: { kind: cluster.kind, version: cluster.version },
-    roles: {
-      ...(cast.controller && { daemon: { playedBy: 'harness' } }),
-      ...Object.fromEntries(players.map(([name, { playedBy, command }]) => [name, { playedBy, command }])),
+  return newHeader(
+    {
+      scenario,
+      seed,
+      cluster: { kind: cluster.kind, version: cluster.version },
+      roles: {
+        ...(cast.controller && { daemon: { playedBy: 'harness' } }),
+        ...Object.fromEntries(players.map(([name, { playedBy, command }]) => [name, { playedBy, command }])),
+      },
+      timing,
     },
-    timing,
-    limits: { nodes, waitCapMs: timing.progressMs * waitCapInProgressLimits * Math.ceil(nodes / nodesPerCap) },
-  };
+    nodes,
+    Math.ceil(nodes / nodesPerCap),
+  );
 }
 
 /** Plays a story on a clean cluster and writes its history. `clean` says whether the cluster can be used again. */

@@ -2,12 +2,12 @@ import type { Cloud, Phase } from '../actors/machine-api/machine-controller.js';
 import type { Fault } from '../faults/fault.js';
 import type { Facts } from '../history/facts.js';
 import { machines, machineSets } from '../kube/kinds.js';
-import { machineAnnotation, machineNamespace, machineSetLabel } from '../kube/names.js';
+import { machineAnnotation, machineClusterLabel, machineNamespace, machineSetLabel } from '../kube/names.js';
 import type { Labels, Machine, MachineSet } from '../kube/objects.js';
 import type { Parties } from './parties.js';
 import { TestNode } from './test-node.js';
 
-const clusterLabel = { 'machine.openshift.io/cluster-api-cluster': 'nlc' };
+const clusterLabel = { [machineClusterLabel]: 'nlc' };
 
 /** `cloud` names an entry of `Parties.clouds`. */
 export function machineTemplate(

@@ -1,6 +1,7 @@
-import { workload } from '../../helpers/explore/workload.js';
+import { workload, type WorkloadWorld } from '../../helpers/explore/workload.js';
 import { countsFollowNodes } from './requirements/counts-follow-nodes.js';
 import { nodeJoins } from './requirements/node-joins.js';
+import type { TestMachineSet } from '../../helpers/scenario/test-machine-set.js';
 
 /** A MachineSet grows to two machines, and shrinks to one. */
 export const upAndDown = workload({
@@ -18,7 +19,7 @@ export const upAndDown = workload({
     { name: 'scale-down', replicas: 1 },
   ].map(({ name, replicas }) => ({
     name,
-    async run({ untilUpdated, untilCountsMatch, settle }, set) {
+    async run({ untilUpdated, untilCountsMatch, settle }: WorkloadWorld, set: TestMachineSet) {
       await set.scale(replicas);
       await untilUpdated();
       await untilCountsMatch();

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
+import { connect as openSession } from 'node:http2';
 import { expect } from 'chai';
-import { ensureAssets } from '../../clusters/local/assets.js';
-import { localClusters } from '../../clusters/local/provider.js';
 import { ignoreNotFound, KubeClient } from '../../helpers/kube/client.js';
+import { configMaps } from '../../helpers/kube/kinds.js';
 import { connect, kubeconfigFor } from '../../helpers/kube/kubeconfig.js';
+import { Faults } from '../../helpers/scenario/faults.js';
 import { Rig } from '../../helpers/scenario/rig.js';
 import { startWatchdog } from '../../helpers/scenario/watchdog.js';
-import { loopbackCertificate } from '../../helpers/system/certificate.js';
-import { Scratch } from '../../helpers/system/scratch.js';
+import { bootStage } from '../support/cluster.js';
 import { Story } from '../support/story.js';
 
 // Not `withRig`, which wants each history to end well.
@@ -18,10 +18,7 @@ describe('a flood voids the scenario', () => {
 
   before(async function () {
     this.timeout(600_000);
-    const [scratch, certificate] = [Scratch.create(), await loopbackCertificate()];
-    const assets = await ensureAssets(undefined, console.error);
-    cluster = await localClusters(assets, scratch, certificate, { extraKinds: [], real: [] }).start();
-    stage = { cluster: cluster.access, cast: {}, scratch, certificate, seed: 1, nodes: 1 };
+    ({ cluster, stage } = await bootStage());
   });
 
   beforeEach(async () => {
@@ -42,6 +39,32 @@ describe('a flood voids the scenario', () => {
     const path = `/api/v1/nodes/absent?fieldSelector=metadata.name=${'a'.repeat(15_000)}`;
     while (!trouble()) await target.send('GET', path).catch((error) => trouble() ?? ignoreNotFound(error));
     expect(trouble()).to.equal(`the history passed its limit of 8 MiB. ${remedy}`);
+  });
+
+  it('of small writes to a large object, by what etcd must keep', async () => {
+    rig.requests.storedBytes = 62 * 1024 * 1024;
+    const metadata = { name: 'large', namespace: 'default' };
+    await target.create(configMaps, { metadata, data: { filler: 'x'.repeat(900_000) } });
+    await target.patch(configMaps, 'default/large', { data: { step: '1' } });
+    expect(trouble()).to.equal(undefined);
+    await target.patch(configMaps, 'default/large', { data: { step: '2' } });
+    expect(trouble()).to.equal(`the controller wrote more than 64 MiB of objects, which is the limit. ${remedy}`);
+  });
+
+  it('of watches, by how many are open', async () => {
+    // Held, they cost the API server nothing.
+    new Faults(rig).inject({ match: { verbs: ['watch'], resource: 'nodes' }, effect: 'hold', times: 'until-ended' });
+    const { server, ca, token } = rig.proxy.admit({ role: 'controller' });
+    const session = openSession(server, { ca }).on('error', () => undefined);
+    for (let count = 0; count < 1003; count++)
+      session
+        .request({ ':path': '/api/v1/nodes?watch=true', authorization: `Bearer ${token}` })
+        .on('error', () => undefined);
+    await once(rig.stopped, 'abort');
+    session.destroy();
+    expect(trouble()).to.equal(
+      `the controller had more than 1002 requests and watches open at once, which is the limit. ${remedy}`,
+    );
   });
 
   it('of anything that the harness must hold, by its memory', async () => {

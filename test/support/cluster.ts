@@ -6,6 +6,14 @@ import { loopbackCertificate } from '../../helpers/system/certificate.js';
 import { Scratch } from '../../helpers/system/scratch.js';
 import { Story } from './story.js';
 
+export async function bootStage() {
+  const [scratch, certificate] = [Scratch.create(), await loopbackCertificate()];
+  const assets = await ensureAssets(undefined, console.error);
+  const cluster = await localClusters(assets, scratch, certificate, { extraKinds: [], real: [] }).start();
+  const stage = { cluster: cluster.access, cast: {}, scratch, certificate, seed: 1, nodes: 1 };
+  return { cluster, stage };
+}
+
 /** One real control plane for the tests of a `describe`. Each test gets a started rig, and hands the cluster on clean. */
 export function withRig(use: (rig: Rig) => unknown) {
   let cluster, stage, rig;
@@ -13,10 +21,7 @@ export function withRig(use: (rig: Rig) => unknown) {
   before(async function () {
     // The first run on a machine installs etcd and kube-apiserver.
     this.timeout(600_000);
-    const [scratch, certificate] = [Scratch.create(), await loopbackCertificate()];
-    const assets = await ensureAssets(undefined, console.error);
-    cluster = await localClusters(assets, scratch, certificate, { extraKinds: [], real: [] }).start();
-    stage = { cluster: cluster.access, cast: {}, scratch, certificate, seed: 1, nodes: 1 };
+    ({ cluster, stage } = await bootStage());
   });
 
   beforeEach(async () => {

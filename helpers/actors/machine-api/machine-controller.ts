@@ -1,6 +1,6 @@
 import { hasStatus, type KubeClient } from '../../kube/client.js';
 import { budgets, machines, nodes, objectPath, pods } from '../../kube/kinds.js';
-import { machineAnnotation, machineFinalizer } from '../../kube/names.js';
+import { machineAnnotation, machineClusterLabel, machineFinalizer } from '../../kube/names.js';
 import { type Address, keyOf, type Machine, type Node } from '../../kube/objects.js';
 import type { Rig } from '../../scenario/rig.js';
 import { Gates } from '../gates.js';
@@ -21,7 +21,7 @@ export interface Cloud {
 }
 
 const isValid = ({ metadata, spec }: Machine): boolean =>
-  Boolean(metadata.labels?.['machine.openshift.io/cluster-api-cluster'] && spec.providerSpec?.value);
+  Boolean(metadata.labels?.[machineClusterLabel] && spec.providerSpec?.value);
 
 /** Takes each Machine through its phases, links it to its Node, and takes it apart in the real order. */
 export class MachineController {
