@@ -44,13 +44,14 @@ export function readHistory(path: string, warn: (message: string) => void): Hist
   const cutOff = lines.pop() !== '';
   if (cutOff)
     warn(`${path} is cut off in line ${lines.length + 1}. It keeps the failures that it proves, and passes nothing.`);
+  const tooLong = lines.findIndex((line) => Buffer.byteLength(line) > maxLineBytes);
+  if (tooLong >= 0)
+    throw new SetupError(`${path}:${tooLong + 1} is longer than the limit of ${maxLineBytes} bytes for a line.`);
   const [first, ...rest] = lines;
   if (first === undefined) return undefined;
   const header = parseStored(headerSchema, first, `${path}:1`, historyVersion);
   const events = rest.map((line, seq) => {
     const where = `${path}:${seq + 2}`;
-    if (line.length > maxLineBytes)
-      throw new SetupError(`${where} is longer than the limit of ${maxLineBytes} bytes for a line.`);
     const event = parseStored(eventSchema, line, where);
     if (event.seq !== seq)
       throw new SetupError(`${where} is damaged: it holds event ${event.seq}, where ${seq} belongs.`);

@@ -18,6 +18,7 @@ describe("a history's line", () => {
 
   it('is read up to the limit, and refused beyond it', () => {
     expect(readPadded(2, maxLineBytes).incomplete).to.equal(undefined);
+    expect(() => readPadded(1, maxLineBytes + 1)).to.throw(SetupError, 'history.jsonl:1 is longer');
     expect(() => readPadded(2, maxLineBytes + 1)).to.throw(
       SetupError,
       'history.jsonl:2 is longer than the limit of 1048576 bytes',
