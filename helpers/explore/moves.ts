@@ -37,8 +37,6 @@ async function pause({ rig: { recorder, waits }, admin }: Parties, node: string)
   const pool = (facts && poolOf(facts, recorder.all('MachineConfigPool'))) ?? 'worker';
   await admin.patch(pools, pool, { spec: { paused: true } });
   return async () => {
-    // Once to see the pause, and once to go on in spite of it.
-    await waits.linger();
     await waits.linger();
     await admin.patch(pools, pool, { spec: { paused: false } });
   };

@@ -26,6 +26,7 @@ interface Look {
 const toleratedExpiries = 1;
 const harnessMs = 60_000;
 const silenceRounds = 5;
+const lingerRounds = 5;
 // A look at the cluster takes milliseconds. When it takes a fifth of `timing.progress`, no target could be in time.
 const slowLooksPerWaitCap = 150;
 
@@ -110,9 +111,23 @@ export class Waits implements Hindrances {
     return this.upTo(this.context.history.header.timing[`${limit}Ms`], condition);
   }
 
-  /** Lets `timing.settle` pass. Unlike `settle`, it does not claim that the scenario stood still meanwhile. */
-  linger(): Promise<void> {
-    return this.allow(() => false);
+  /**
+   * Lets the target do all that it will: until `timing.settle` has passed with no change and no request of its own.
+   * Unlike `settle`, it does not claim that the scenario stood still meanwhile.
+   */
+  async linger(): Promise<void> {
+    const { events, header } = this.context.history;
+    const { settleMs, progressMs } = header.timing;
+    // A target that polls is never quiet, and a wait beside this one must not expire.
+    const deadline = performance.now() + Math.min(lingerRounds * settleMs, progressMs / 2);
+    for (let limitMs = settleMs; limitMs > 0;) {
+      const start = events.length;
+      await this.upTo(limitMs, () => false);
+      const busy = events
+        .slice(start)
+        .some((event) => event.type === 'object' || (event.type === 'request' && !event.harness));
+      limitMs = busy ? Math.min(settleMs, deadline - performance.now()) : 0;
+    }
   }
 
   /** Settles until a whole `timing.settle` has passed in which no object changed. */
