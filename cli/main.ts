@@ -144,7 +144,7 @@ withLabOptions(
 )
   .addOption(levelOption())
   .addOption(
-    new Option('--budget <duration>', 'start no trial after this long').argParser(duration).default(600_000, '10m'),
+    new Option('--budget <duration>', 'end the search after this long').argParser(duration).default(600_000, '10m'),
   )
   .option('--shard <i/n>', 'try one part of the schedules', shard)
   .option('--bail', 'stop at the first confirmed finding')
