@@ -5,6 +5,7 @@ import { CommandTrap } from '../hosts/command-trap.js';
 import { ignoreNotFound } from '../kube/client.js';
 import { nodeRoleLabel, osLabel } from '../kube/names.js';
 import { type RequestInfo, requestKey } from '../kube/request-info.js';
+import { acknowledgementOf } from '../scenario/faults.js';
 import type { Parties } from '../scenario/parties.js';
 import type { Rig } from '../scenario/rig.js';
 import type { World } from '../scenario/world.js';
@@ -70,15 +71,26 @@ export class Disturber {
         // While the write is held, so that it falls between the target's read and its write.
         beforeCommit: async (info) => {
           if (isMove(disturbance)) return this.move(disturbance, this.nodeOf(info));
-          if (disturbance !== 'stale-watch') return;
-          const watch = world.faults.holdWatch(info.resource);
-          this.followWith(rig.waits.linger().then(() => watch.end()));
+          const hold = this.holdWhatFollows(info);
+          if (hold) this.followWith(rig.waits.linger().then(() => hold.end()));
         },
         afterCommit: (info) => disturbance === 'kill' && this.followWith(this.restart(this.nodeOf(info))),
       },
     );
     rig.proxy.faults.push(fault);
     return fault;
+  }
+
+  private holdWhatFollows(info: RequestInfo): Fault | undefined {
+    const { disturbance, description } = this;
+    const { faults, kubelets } = this.world;
+    const key = requestKey(info) ?? '';
+    if (disturbance === 'stale-watch') return faults.holdWatch(info.resource);
+    // The write may be refused, and then nothing follows from it.
+    const optional = true;
+    if (disturbance === 'slow-pod') return kubelets.terminations.hold(description, (pod) => pod === key, optional);
+    if (disturbance === 'slow-acknowledgement') return faults.hold(acknowledgementOf({ name: key }), { optional });
+    return undefined;
   }
 
   private trapCommand(stem: string): Fault {

@@ -113,17 +113,32 @@ export class Explorer {
     if (this.ending.signal.aborted) return leave('the budget ended before the workload was played');
     const result = await play(trial, this.selected, { notNeeded: this.ended });
     const failures = failuresOf(result);
-    this.suspect(trial, failures);
+    const { fresh } = this.suspicions.note(trial, failures);
+    for (const suspicion of fresh) await this.confirm(play, suspicion);
+    // What fails only now and then stays open, since a disturbance may make it fail every time.
+    const rare = fresh.filter(({ proof }) => !proof).map(({ requirement }) => requirement);
+    const selected = this.selected.filter(
+      ({ id }) => rare.includes(id) || !failures.some(({ requirement }) => requirement === id),
+    );
+    const whole = rare.length > 0 && result.history.incomplete ? await this.playUnjudged(play, trial) : result;
     // Every trial would stall, or fail, as this one did.
-    const flaw = stallIn(result) ?? result.history.incomplete;
+    const flaw = stallIn(whole) ?? whole.history.incomplete;
     if (flaw) return failures.length > 0 ? undefined : leave(flaw);
-    const points = pointsIn(result.history, area.role, result.steps);
+    const points = pointsIn(whole.history, area.role, whole.steps);
     if (points.length === 0) return leave(`the ${area.role} wrote nothing`);
-    const selected = this.selected.filter(({ id }) => !failures.some(({ requirement }) => requirement === id));
-    const own = candidatesFor(area.workload, area.role, points).filter(({ schedule }) => expedition.owns(schedule));
+    const space = selected.length > 0 ? candidatesFor(area.workload, area.role, points) : [];
+    const own = space.filter(({ schedule }) => expedition.owns(schedule));
     Object.assign(area, { points: points.length, distinctPoints: distinct(points).length, size: own.length });
     const added = own.map((candidate) => ({ ...candidate, area, selected }));
     this.candidates = likeliestFirst([...this.candidates, ...added], expedition.seed);
+  }
+
+  /** With nothing to fail, it is not stopped early. */
+  private async playUnjudged(play: Play, trial: Trial): Promise<TrialResult> {
+    const again = { ...trial, id: `${trial.id}-unjudged`, judges: [] };
+    const result = await play(again, [], { notNeeded: this.ended });
+    this.expedition.discard(again);
+    return result;
   }
 
   private async attempt(play: Play, area: Area, schedule: Schedule, selected: Requirement[]): Promise<void> {

@@ -3,6 +3,7 @@ import { machines, nodes, pools } from '../kube/kinds.js';
 import { nodeRoleLabel } from '../kube/names.js';
 import type { Parties } from '../scenario/parties.js';
 import { TestNode } from '../scenario/test-node.js';
+import { TestPool } from '../scenario/test-pool.js';
 import { awaitsAcknowledgement, poolOf } from '../verdicts/pools.js';
 import type { Move } from './schedule.js';
 
@@ -42,6 +43,12 @@ async function pause({ rig: { recorder, waits }, admin }: Parties, node: string)
   };
 }
 
+/** A worker joins on the config that the node is leaving. */
+async function addNode(parties: Parties, node: string): Promise<void> {
+  const config = parties.rig.recorder.get('Node', node)?.currentConfig;
+  if (config) await new TestPool(parties, 'worker').registerHostless('latecomer-1', config);
+}
+
 async function deleteNode({ rig: { recorder, waits }, admin }: Parties, node: string): Promise<Undo> {
   // The Machine API would wait for ever for a node that went before it was linked.
   await waits.allow(() => !recorder.all('Machine').some(([, { phase }]) => phase === 'Provisioned'));
@@ -62,6 +69,7 @@ export const makeMove: Record<Move, (parties: Parties, node: string) => Promise<
   cordon,
   uncordon: (parties, node) => new TestNode(parties, node).uncordon(),
   taint: (parties, node) => new TestNode(parties, node).taint('nlc.invalid/foreign'),
+  'add-node': addNode,
   'delete-node': deleteNode,
   pause,
 };

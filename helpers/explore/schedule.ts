@@ -5,8 +5,10 @@ import { roles } from '../history/events.js';
 
 export const scheduleFile = 'schedule.yaml';
 
-export const writeFaults = ['timeout-before-commit', 'timeout-after-commit', 'stale-watch', 'kill'] as const;
-export const commandFaults = ['fail-command', 'kill'] as const;
+const writeFaults = ['timeout-before-commit', 'timeout-after-commit', 'stale-watch', 'kill'] as const;
+const commandFaults = ['fail-command', 'kill'] as const;
+/** Another party takes its time to answer a write. */
+const delays = ['slow-pod', 'slow-acknowledgement'] as const;
 export const moves = [
   'add-role',
   'remove-role',
@@ -14,11 +16,13 @@ export const moves = [
   'cordon',
   'uncordon',
   'taint',
+  'add-node',
   'delete-node',
   'pause',
 ] as const;
 export type Move = (typeof moves)[number];
-export type Disturbance = (typeof writeFaults)[number] | (typeof commandFaults)[number] | Move;
+const disturbances = [...writeFaults, ...commandFaults, ...delays, ...moves] as const;
+export type Disturbance = (typeof disturbances)[number];
 
 export const isMove = (disturbance: Disturbance): disturbance is Move => moves.some((move) => move === disturbance);
 
@@ -36,11 +40,23 @@ const writeSchema = z.strictObject({
 });
 export type Write = z.infer<typeof writeSchema>;
 
+/** What can be done to a write, apart from a move. */
+export function faultsAtWrite({ verb, resource, subresource, field }: Write): Disturbance[] {
+  if (resource === 'pods' && (verb === 'delete' || subresource === 'eviction')) return [...writeFaults, 'slow-pod'];
+  return field === 'desiredDrain' ? [...writeFaults, 'slow-acknowledgement'] : [...writeFaults];
+}
+
+const pointNeededBy: Partial<Record<Disturbance, string>> = {
+  'fail-command': 'a command',
+  'slow-pod': 'a write that evicts or deletes a pod',
+  'slow-acknowledgement': 'a write of desiredDrain',
+};
+
 const scheduleSchema = z.strictObject({
   version: z.literal(1, 'this nlc reads version 1. Upgrade it'),
   workload: text,
   role: z.enum(roles),
-  disturbance: z.enum([...writeFaults, ...commandFaults, ...moves]).optional(),
+  disturbance: z.enum(disturbances).optional(),
   step: text.optional(),
   write: writeSchema.optional(),
   command: text.optional(),
@@ -70,12 +86,9 @@ export function readSchedule(path: string): YamlFile<Schedule> {
     throw file.error(['write', 'field'], 'only an update is matched by its field. Remove it.');
   if ((write?.to ?? write?.prefix) !== undefined && !write?.field)
     throw file.error(['write', 'field'], 'is missing. Add it.');
-  const fitting: readonly string[] = write ? writeFaults : command ? commandFaults : [];
+  const fitting: readonly string[] = write ? faultsAtWrite(write) : command ? commandFaults : [];
   if (disturbance && !isMove(disturbance) && !fitting.includes(disturbance))
-    throw file.error(
-      ['disturbance'],
-      `${disturbance} needs a ${disturbance === 'fail-command' ? 'command' : 'write'}. Add one.`,
-    );
+    throw file.error(['disturbance'], `${disturbance} needs ${pointNeededBy[disturbance] ?? 'a write'}. Add one.`);
   return file;
 }
 

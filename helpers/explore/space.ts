@@ -3,7 +3,7 @@ import type { Role } from '../history/events.js';
 import { sha256 } from '../history/saved-run.js';
 import { awaitsAcknowledgement } from '../verdicts/pools.js';
 import type { Point } from './points.js';
-import { describeSchedule, type Disturbance, isMove, type Move, type Schedule, writeFaults } from './schedule.js';
+import { describeSchedule, type Disturbance, faultsAtWrite, isMove, type Move, type Schedule } from './schedule.js';
 import type { Workload } from './workload.js';
 
 export interface Candidate {
@@ -25,13 +25,14 @@ function firstOfEach(points: Point[], key: (point: Point) => string): Point[] {
 export const distinct = (points: Point[]): Point[] => firstOfEach(points, ({ step, likeness }) => step + likeness);
 
 function faultsAt({ write, command, weight }: Point): readonly Disturbance[] {
-  if (write) return writeFaults;
+  if (write) return faultsAtWrite(write);
   // To be killed before a read is to be killed before the next change.
   return !command ? [] : weight === 'report' ? ['fail-command'] : ['fail-command', 'kill'];
 }
 
 function fitsAt(move: Move, { write, command, node }: Point): boolean {
   if (move === 'uncordon') return node?.unschedulable === true && awaitsAcknowledgement(node);
+  if (move === 'add-node') return write?.field === 'unschedulable';
   if (move === 'taint') return write?.field === 'taints';
   if (move === 'cordon' && node?.unschedulable) return false;
   if (!write && !command) return move !== 'pause';

@@ -25,7 +25,13 @@ export const revertAndReplace = workload({
         await proxy.apply({ httpsProxy: proxyUrl('proxy-1') });
       },
     },
-    { name: 'revert', run: ({ proxy }) => proxy.apply({}) },
+    {
+      name: 'revert',
+      async run({ proxy, untilUpdated }) {
+        await proxy.apply({});
+        await untilUpdated();
+      },
+    },
     {
       name: 'unpause',
       async run({ unpauseAll, settle }) {

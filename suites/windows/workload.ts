@@ -9,20 +9,27 @@ export const rotation = workload({
   // Windows nodes are in no pool.
   moves: ['cordon', 'delete-node'],
   async prepare({ windows, settle }) {
-    await windows.addSet(3);
+    const set = await windows.addSet(3);
     await windows.addLinuxSet(1);
     await settle();
+    return set;
   },
   steps: [
     {
       name: 'rotation',
-      async run({ windows, undisturbed, settle }) {
+      async run({ windows, faults, undisturbed, settle }, set) {
         const slow = windows.slowMachines();
+        // As in a cloud, the first replacement takes its time at each stage.
+        const stages = [set.holdIn('Provisioned'), windows.holdUnconfigured()];
         await windows.replaceKey();
         await windows.untilDeleted();
         await undisturbed();
         await settle();
         slow.end();
+        for (const stage of stages) {
+          if (await faults.untilHit(stage)) await settle();
+          stage.end();
+        }
         await windows.untilRotated();
       },
     },

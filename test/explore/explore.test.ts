@@ -57,16 +57,37 @@ describe('nlc run --schedule', function () {
     return nlc(['run', '--schedule', 's.json', '--out', 'out', ...args], { cwd });
   };
 
+  const eviction = { verb: 'create', resource: 'pods', subresource: 'eviction' };
+
   it('fails a controller that a kill leaves stuck', async () => {
-    const write = { verb: 'create', resource: 'pods', subresource: 'eviction' };
     const { exitCode, all } = await replay(
-      { role: 'controller', disturbance: 'kill', write },
+      { role: 'controller', disturbance: 'kill', write: eviction },
       '--defect',
       'skip-cordoned-at-start',
     );
     expect(exitCode, all).to.equal(1);
     expect(all).to.match(/drain\/recovers +worker-\d got no acknowledgement/);
   });
+
+  const cordon = { verb: 'update', resource: 'nodes', field: 'unschedulable', to: true };
+  const uncordonRequest = { verb: 'update', resource: 'nodes', field: 'desiredDrain', prefix: 'uncordon-' };
+  for (const [defect, id, schedule] of [
+    ['ack-terminating-pods', 'drain/drain-ack-true', { role: 'controller', disturbance: 'slow-pod', write: eviction }],
+    [
+      'done-before-uncordon',
+      'drain/host-waits',
+      { role: 'daemon', disturbance: 'slow-acknowledgement', write: uncordonRequest },
+    ],
+    ['plan-rollout-once', 'drain/recovers', { role: 'controller', disturbance: 'add-node', write: cordon }],
+    ['count-running', 'windows/one-at-a-time', { role: 'windows', workload: 'windows', step: undefined }],
+    ['hash-generation', 'proxy/revert-restores', { role: 'controller', workload: 'proxy', step: undefined }],
+  ]) {
+    it(`fails ${defect} by ${schedule.disturbance ?? 'the workload alone'}`, async () => {
+      const { exitCode, all } = await replay({ ...schedule, breaks: [id] }, '--defect', defect);
+      expect(exitCode, all).to.equal(1);
+      expect(all).to.include(`✗ ${id}`);
+    });
+  }
 
   it('passes a daemon whose node is given another role at its reboot', async () => {
     const { exitCode, all } = await replay({ role: 'daemon', disturbance: 'add-role', command: 'systemctl reboot' });

@@ -42,7 +42,9 @@ async function explored(behave) {
     const story = new DrainStory(['a-1', 'a-2']);
     (behave(describeSchedule(schedule), id.includes('replay'), explorer) ?? sound)(story);
     const scenario = { id, title: id, level: 'core', judges, watches: [recovers.id] };
-    const history = new History({ ...story.header, scenario }, story.ended());
+    const events = story.ended();
+    events.at(-1).stoppedEarly = story.stoppedEarly;
+    const history = new History({ ...story.header, scenario }, events);
     histories.set(id, history);
     const findings = judged.flatMap((requirement) => findingIn(history, requirement) ?? []);
     return { history, findings, steps: new Map([['rollout', [0, Infinity]]]), missed: false };
@@ -126,6 +128,15 @@ describe('an exploration', () => {
     const { suspicions, area, exitCode } = await explored(() => (story) => [falseAck('a-1')(story), sound(story)]);
     expect([exitCode, suspicions[0].sightings.length]).to.deep.equal([1, 1]);
     expect(area.tried).to.equal(area.size);
+  });
+
+  it('goes on judging what the undisturbed run broke by chance, though that cut the run short', async () => {
+    let runs = 0;
+    const cutShort = (story) => [falseAck('a-1')(story), (story.stoppedEarly = 'all had failed')];
+    const { exitCode, suspicions } = await explored((name) =>
+      ++runs === 1 ? cutShort : cordonLost(name) ? falseAck('a-1') : undefined,
+    );
+    expect([exitCode, suspicions[0].proof?.trial.schedule.disturbance]).to.deep.equal([1, 'timeout-before-commit']);
   });
 
   it('starts no trial after its end, and still replays what had failed', async () => {

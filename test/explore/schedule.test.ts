@@ -35,6 +35,7 @@ describe('a schedule file', () => {
     [{ step: undefined }, /step: is missing/],
     [{ disturbance: undefined }, /disturbance: is missing/],
     [{ disturbance: 'fail-command' }, /fail-command needs a command/],
+    [{ disturbance: 'slow-pod' }, /slow-pod needs a write that evicts or deletes a pod/],
     [{ write: undefined, command: 'logger' }, /command: only a daemon runs host commands/],
     [{ command: 'logger' }, /a schedule has one point/],
     [{ write: { verb: 'delete', resource: 'nodes', field: 'state' } }, /write\.field: only an update/],

@@ -85,6 +85,7 @@ describe('the space of a workload', () => {
     expect(at('update machineconfigpools worker target in rollout')).to.deep.equal(faults);
     expect(at('create pods/eviction in rollout')).to.deep.equal([
       ...faults,
+      'slow-pod',
       ...roleMoves,
       'uncordon',
       'delete-node',
@@ -98,7 +99,9 @@ describe('the space of a workload', () => {
   });
 
   it('starts with faults on writes that act, in an order that the seed repeats', () => {
-    expect(texts(likeliestFirst(candidates, 1))[0]).to.match(/(timeout|stale).* (unschedulable|desiredConfig|pods)/);
+    expect(texts(likeliestFirst(candidates, 1))[0]).to.match(
+      /(timeout|stale|slow).* (unschedulable|desiredConfig|pods)/,
+    );
     expect(likeliestFirst(candidates.toReversed(), 1)).to.deep.equal(likeliestFirst(candidates, 1));
     expect(texts(likeliestFirst(candidates, 2))).to.not.deep.equal(texts(likeliestFirst(candidates, 1)));
   });
