@@ -37,7 +37,8 @@ export class FloodGuard {
     this.log.storedBytes += reply.length;
     const limit = storedLimit(limits.nodes);
     // `nlc up` judges nothing, and runs for as long as its user likes.
-    if (this.log.storedBytes > limit && scenario.judges.length > 0)
+    const isJudged = scenario.judges.length > 0 || scenario.watches !== undefined;
+    if (this.log.storedBytes > limit && isJudged)
       this.trip(`the ${role} wrote more than ${Math.floor(limit / mebibyte)} MiB of objects`);
   }
 

@@ -41,15 +41,21 @@ describe('a flood voids the scenario', () => {
     expect(trouble()).to.equal(`the history passed its limit of 8 MiB. ${remedy}`);
   });
 
-  it('of small writes to a large object, by what etcd must keep', async () => {
-    rig.requests.storedBytes = 62 * 1024 * 1024;
-    const metadata = { name: 'large', namespace: 'default' };
-    await target.create(configMaps, { metadata, data: { filler: 'x'.repeat(900_000) } });
-    await target.patch(configMaps, 'default/large', { data: { step: '1' } });
-    expect(trouble()).to.equal(undefined);
-    await target.patch(configMaps, 'default/large', { data: { step: '2' } });
-    expect(trouble()).to.equal(`the controller wrote more than 64 MiB of objects, which is the limit. ${remedy}`);
-  });
+  for (const [where, scenario] of [
+    ['a run', {}],
+    ['a trial', { judges: [], watches: ['drain/recovers'] }],
+  ]) {
+    it(`of small writes to a large object, by what etcd must keep, in ${where}`, async () => {
+      Object.assign(rig.history.header.scenario, scenario);
+      rig.requests.storedBytes = 62 * 1024 * 1024;
+      const metadata = { name: where.replace('a ', 'large-'), namespace: 'default' };
+      await target.create(configMaps, { metadata, data: { filler: 'x'.repeat(900_000) } });
+      await target.patch(configMaps, `default/${metadata.name}`, { data: { step: '1' } });
+      expect(trouble()).to.equal(undefined);
+      await target.patch(configMaps, `default/${metadata.name}`, { data: { step: '2' } });
+      expect(trouble()).to.equal(`the controller wrote more than 64 MiB of objects, which is the limit. ${remedy}`);
+    });
+  }
 
   it('of watches, by how many are open', async () => {
     // Held, they cost the API server nothing.
