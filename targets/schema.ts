@@ -93,6 +93,10 @@ const host = z.strictObject({
         program: z.string().regex(/^([^/]+|\/.*[^/])$/, 'expected a name, or an absolute path'),
         args: pattern.optional().describe('Matched against the arguments, joined by spaces.'),
         effect: z.enum(['read', 'change', 'reboot']),
+        once: z
+          .boolean()
+          .optional()
+          .describe('It has its effect the first time on a host, and is a read from then on.'),
         stdout: z.string().optional(),
         stderr: z.string().optional(),
         exitCode: wholeNumber(z.int().min(0).max(255)).optional(),

@@ -33,6 +33,11 @@ interface Entry {
   mode: number;
 }
 
+/** The temporary file of an atomic rewrite. If the rewrite changes anything, the file that it replaces shows it. */
+const isDraft = (name: string, siblings: string[]): boolean =>
+  name.startsWith('.') &&
+  siblings.some((other) => name.startsWith(other, 1) && /^[.-]?(\d{4,}|tmp\w*)$/.test(name.slice(other.length + 1)));
+
 /** Finds which of a host's files have changed. It follows no link, since the daemon can plant them. */
 export class FileTree {
   private entries = new Map<string, Entry>();
@@ -66,8 +71,10 @@ export class FileTree {
     if (this.ignored.has(path)) return;
     try {
       const stats = lstatSync(join(this.root, path));
-      if (stats.isDirectory())
-        return readdirSync(join(this.root, path)).forEach((name) => this.visit(join(path, name), into));
+      if (stats.isDirectory()) {
+        const names = readdirSync(join(this.root, path));
+        return names.forEach((name) => isDraft(name, names) || this.visit(join(path, name), into));
+      }
       const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
       const fresh = Date.now() - stats.ctimeMs < clockTickMs;
       const known = this.entries.get(path);

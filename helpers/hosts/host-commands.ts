@@ -20,6 +20,7 @@ export class HostCommands {
   readonly programs: Map<string, Program>;
   /** Changing commands that have not been answered yet. */
   private readonly running = new Set<Invocation>();
+  private readonly given = new Set<CannedAnswer>();
   private readonly gates: Gates;
 
   constructor(
@@ -86,6 +87,6 @@ export class HostCommands {
   }
 
   private actionFor({ program, args }: Invocation): Action | undefined {
-    return cannedAction(this.canned, program, args) ?? this.programs.get(program)?.(args, this.host.state);
+    return cannedAction(this.canned, this.given, program, args) ?? this.programs.get(program)?.(args, this.host.state);
   }
 }

@@ -47,7 +47,13 @@ roles:
       /etc/kubernetes/static-pod-resources/configmaps/cloud-config/ca-bundle.pem: "\n"
     host:
       commands:
-        - { program: /run/machine-config-daemon-bin/nmstatectl, args: '^persist-nic-names ', effect: change }
+        # It runs at each start of the daemon, and does nothing once it has left its stamp file.
+        - {
+            program: /run/machine-config-daemon-bin/nmstatectl,
+            args: '^persist-nic-names ',
+            effect: change,
+            once: true,
+          }
     objects:
       - apiVersion: operator.openshift.io/v1
         kind: MachineConfiguration

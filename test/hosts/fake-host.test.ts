@@ -28,6 +28,7 @@ exec sleep 1000
 const commands = [
   { program: 'bootc', args: '^status', effect: 'read', stdout: 'mine\n', stderr: 'careful\n', exitCode: 3 },
   { program: '/usr/libexec/tune', effect: 'change' },
+  { program: 'pin', effect: 'change', once: true },
   { program: 'mokutil', effect: 'read', stdout: 'SecureBoot enabled\n' },
 ];
 
@@ -110,6 +111,13 @@ describe('a fake host', () => {
     expect(await output('mokutil --sb-state')).to.equal('SecureBoot enabled');
     expect(await effectOf('/usr/libexec/tune')).to.equal('change');
     expect(await effectOf('bootc switch')).to.equal('unknown');
+  });
+
+  it('takes a command that works once for a read from then on', async () => {
+    await boot();
+    const effects = [];
+    for (const line of ['pin', '/usr/libexec/tune', 'pin', '/usr/libexec/tune']) effects.push(await effectOf(line));
+    expect(effects).to.deep.equal(['change', 'change', 'read', 'change']);
   });
 
   it('has no rpm-ostree as RHEL', async () => {

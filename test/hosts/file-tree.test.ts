@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { execaSync } from 'execa';
@@ -23,6 +23,24 @@ describe("a host's file tree", () => {
     expect(tree.scan()).to.deep.equal(['/etc/a', '/etc/b', '/etc/c', '/etc/d']);
     expect(tree.scan()).to.deep.equal([]);
     expect(tree.digests).to.deep.equal({ '/etc/a': 'x', '/etc/c': 'c', '/etc/d': 'd' });
+  });
+
+  it('takes an atomic rewrite for a change only if the content differs', () => {
+    for (const [draft, text, changed] of [
+      ['etc/.a1544044175', 'a', []],
+      ['etc/.a.tmp', 'x', ['/etc/a']],
+    ]) {
+      write(draft, text);
+      expect(tree.scan()).to.deep.equal([]);
+      renameSync(join(root, draft), join(root, 'etc/a'));
+      expect(tree.scan()).to.deep.equal(changed);
+    }
+  });
+
+  it('reports a hidden file that is no draft of a file beside it', () => {
+    const paths = ['/etc/.a.bak', '/etc/.z1544044175', '/etc/a1544044175'];
+    for (const path of paths) write(path, 'a');
+    expect(tree.scan()).to.deep.equal(paths);
   });
 
   it('misses none of many quick writes of one size', () => {

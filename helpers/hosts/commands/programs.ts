@@ -13,6 +13,8 @@ export interface CannedAnswer {
   stderr?: string;
   exitCode?: number;
   effect: Action['effect'];
+  /** It has that effect the first time on a host, and is a read from then on. */
+  once?: boolean;
 }
 
 const systemctl: Program = (args, { enabledUnits }) => {
@@ -68,14 +70,21 @@ export function programsOf(kind: HostKind): Map<string, Program> {
   return kind === 'rhcos' ? programs.set('rpm-ostree', rpmOstree) : programs;
 }
 
-export function cannedAction(answers: CannedAnswer[], program: string, args: string[]): Action | undefined {
+/** `given` holds the answers that this host has given before. */
+export function cannedAction(
+  answers: CannedAnswer[],
+  given: Set<CannedAnswer>,
+  program: string,
+  args: string[],
+): Action | undefined {
   const canned = answers.find(
     (entry) => entry.program.split('/').at(-1) === program && new RegExp(entry.args ?? '').test(args.join(' ')),
   );
   return (
     canned && {
-      effect: canned.effect,
+      effect: canned.once && given.has(canned) ? 'read' : canned.effect,
       perform(call) {
+        given.add(canned);
         call.print(canned.stdout ?? '');
         call.printError(canned.stderr ?? '');
         return canned.exitCode;
