@@ -34,9 +34,10 @@ export const againCommand = (again: string[], requirement: string, schedule?: st
   shellLine(['nlc', 'run', ...again, ...(schedule ? ['--schedule', schedule] : []), '--only', requirement]);
 
 export function remarkOn(result: RequirementResult): string | undefined {
-  const { verdict, counted, expectedFailure, failedAsExpected, liveOnly } = result;
+  const { verdict, counted, expectedFailure, failedAsExpected, liveOnly, findings } = result;
   if (failedAsExpected) return `expected: ${expectedFailure}`;
-  if (verdict === 'pass' && expectedFailure !== undefined)
+  // One schedule that passes says nothing of the scenarios that were expected to fail.
+  if (verdict === 'pass' && expectedFailure !== undefined && findings.some(({ schedule }) => !schedule))
     return 'listed under expectedFailures, but passes: remove it there';
   if (liveOnly) return 'on a live cluster only';
   if (verdict === 'pass' || verdict === 'skipped' || counted) return undefined;
