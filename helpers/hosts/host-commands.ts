@@ -87,6 +87,6 @@ export class HostCommands {
   }
 
   private actionFor({ program, args }: Invocation): Action | undefined {
-    return cannedAction(this.canned, this.given, program, args) ?? this.programs.get(program)?.(args, this.host.state);
+    return cannedAction(this.canned, program, args, this.given) ?? this.programs.get(program)?.(args, this.host.state);
   }
 }

@@ -73,9 +73,9 @@ export function programsOf(kind: HostKind): Map<string, Program> {
 /** `given` holds the answers that this host has given before. */
 export function cannedAction(
   answers: CannedAnswer[],
-  given: Set<CannedAnswer>,
   program: string,
   args: string[],
+  given = new Set<CannedAnswer>(),
 ): Action | undefined {
   const canned = answers.find(
     (entry) => entry.program.split('/').at(-1) === program && new RegExp(entry.args ?? '').test(args.join(' ')),
