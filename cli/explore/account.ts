@@ -1,7 +1,7 @@
 // What an exploration tells, on the terminal and in exploration.json.
 import type { Area, Explorer } from '../../helpers/explore/explorer.js';
 import { describeSchedule } from '../../helpers/explore/schedule.js';
-import type { Suspicion } from '../../helpers/explore/suspicions.js';
+import { shownAndTwins, type Suspicion } from '../../helpers/explore/suspicions.js';
 import { counted } from '../../helpers/verdicts/requirement.js';
 import { mark, paint, plain } from '../../reports/terminal/text.js';
 import { schedulePath } from './exploration-plan.js';
@@ -33,10 +33,10 @@ function areaLine(area: Area): string {
   return `  ${`${workload.name}:${role}`.padEnd(17)} ${state}`;
 }
 
-function suspicionLines(folder: string, { requirement, proof, sightings }: Suspicion): string[] {
-  const shown = proof ?? sightings[0];
+function suspicionLines(folder: string, suspicion: Suspicion): string[] {
+  const { requirement, proof } = suspicion;
+  const { shown, twins } = shownAndTwins(suspicion);
   if (!shown) return [];
-  const twins = sightings.filter((sighting) => sighting !== shown);
   const details = [
     `by: ${describeSchedule(shown.trial.schedule)}`,
     ...twins.slice(0, shownTwins).map(({ trial }) => `twin: ${describeSchedule(trial.schedule)}`),
@@ -70,15 +70,18 @@ export function accountJson(folder: string, areas: Area[], { suspicions }: Explo
     tried,
     missed,
   });
-  const findingOf = ({ requirement, proof, sightings }: Suspicion): object[] =>
-    (proof ? [proof] : sightings.slice(0, 1)).map((shown) => ({
-      requirement,
+  const findingOf = (suspicion: Suspicion): object | [] => {
+    const { shown, twins } = shownAndTwins(suspicion);
+    if (!shown) return [];
+    return {
+      requirement: suspicion.requirement,
       reason: shown.failure.reason,
-      confirmed: proof !== undefined,
+      confirmed: suspicion.proof !== undefined,
       file: schedulePath(folder, shown.trial.id),
       schedule: shown.trial.schedule,
-      twins: sightings.filter((sighting) => sighting !== shown).map(({ trial }) => trial.schedule),
-    }));
+      twins: twins.map(({ trial }) => trial.schedule),
+    };
+  };
   const content = { version: 1, coverage: areas.map(coverageOf), findings: suspicions.all.flatMap(findingOf) };
   return `${JSON.stringify(content, null, 2)}\n`;
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { SetupError } from '../../helpers/errors/setup-error.js';
 import { type Area, type Explorer, undisturbedTrial } from '../../helpers/explore/explorer.js';
 import { scheduleFile } from '../../helpers/explore/schedule.js';
+import { shownAndTwins } from '../../helpers/explore/suspicions.js';
 import { saveSchedule, type Trial } from '../../helpers/explore/trial.js';
 import type { Role } from '../../helpers/history/events.js';
 import { type Plan, scenarioFolder, writePlan } from '../../helpers/history/saved-run.js';
@@ -74,9 +75,9 @@ export function saveExploration(
   areas.map(undisturbedTrial).forEach(keep);
   for (const { trial, area, reason } of undecided)
     for (const { id } of selected.filter((requirement) => isAbout(area, requirement))) keep(trial).doubts[id] = reason;
-  for (const { requirement, proof, sightings } of suspicions.all) {
-    const shown = proof ?? sightings[0];
-    if (shown) keep(shown.trial).breaks.push(requirement);
+  for (const suspicion of suspicions.all) {
+    const { shown } = shownAndTwins(suspicion);
+    if (shown) keep(shown.trial).breaks.push(suspicion.requirement);
   }
   for (const { requirement, sightings } of suspicions.all.filter(({ proof }) => !proof))
     for (const { trial, failure } of sightings.filter(({ trial }) => kept.has(trial.id)))

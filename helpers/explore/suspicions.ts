@@ -24,6 +24,12 @@ export interface Suspicion {
 export const likenessOf = ({ requirement, reason }: Finding): string =>
   `${requirement} ${reason.replace(/[^\s,:()]*\d[^\s,:()]*/g, '#').replace(/pool \S+/g, 'pool #')}`;
 
+/** The sighting that stands for a suspicion, and the others. */
+export function shownAndTwins({ proof, sightings }: Suspicion): { shown: Sighting | undefined; twins: Sighting[] } {
+  const shown = proof ?? sightings[0];
+  return { shown, twins: sightings.filter((sighting) => sighting !== shown) };
+}
+
 export class Suspicions {
   private readonly byLikeness = new Map<string, Suspicion>();
 
