@@ -49,7 +49,7 @@ export class Drainer {
     const needsCordon = !remembered && (!isCordoned(node) || has('trust-cached-uncordon'));
     const cordoned = needsCordon ? await this.write(node, { spec: { unschedulable: true } }) : node;
     this.drainsUnderWay.add(name);
-    if (!(await evictPods(this.api, await this.pods.on(name)))) return undefined;
+    if (!(await evictPods(this.api, name, this.pods))) return undefined;
     this.drainsUnderWay.delete(name);
     return cordoned;
   }

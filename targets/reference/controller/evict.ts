@@ -4,6 +4,7 @@ import { mirrorPodAnnotation } from '../../../helpers/kube/names.js';
 import { keyOf, type Pod } from '../../../helpers/kube/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
+import { PodLister } from './pod-lister.js';
 
 function mustLeave({ metadata }: Pod): boolean {
   const ofDaemonSet = metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet');
@@ -21,8 +22,8 @@ async function evict(api: Api, pod: Pod): Promise<void> {
 }
 
 /** Asks the node's pods to leave, and says whether it was empty already. */
-export async function evictPods(api: Api, podsOfNode: Pod[]): Promise<boolean> {
-  const left = podsOfNode.filter(mustLeave);
+export async function evictPods(api: Api, node: string, lister = new PodLister(api)): Promise<boolean> {
+  const left = (await lister.on(node)).filter(mustLeave);
   const running = left.filter(({ metadata }) => !metadata.deletionTimestamp);
   for (const pod of running) await evict(api, pod);
   return (has('ack-terminating-pods') ? running : left).length === 0;
