@@ -3,8 +3,8 @@ import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { buildWorld } from '../helpers/scenario/world.js';
 import { findProgram } from '../helpers/system/programs.js';
+import { buildWorld } from '../helpers/world/world.js';
 import type { Figure } from './support/figure.js';
 import { mediansOf } from './support/timing.js';
 import type { Workbench } from './support/workbench.js';
@@ -13,10 +13,10 @@ const rounds = 200;
 const run = promisify(execFile);
 
 export async function* hostCommand(bench: Workbench): AsyncIterable<Figure> {
-  const { rig, stop } = await bench.startRig('daemon');
-  const { host, node } = await (await buildWorld(rig, 'daemon')).fleet.addHost();
+  const { harness, stop } = await bench.startHarness('daemon');
+  const { host, node } = await (await buildWorld(harness, 'daemon')).fleet.addHost();
   await node.untilDone();
-  const nothing = join(rig.stage.folder, 'nothing');
+  const nothing = join(harness.env.folder, 'nothing');
   writeFileSync(nothing, `#!${findProgram('bash')}\n`, { mode: 0o755 });
   const systemctl = host.root.outside('/usr/bin/systemctl');
   const { bash, read, change } = await mediansOf(rounds, {

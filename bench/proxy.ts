@@ -10,12 +10,12 @@ import type { Workbench } from './support/workbench.js';
 const caller = fileURLToPath(new URL('./support/proxy-caller.ts', import.meta.url));
 
 export async function* proxy(bench: Workbench): AsyncIterable<Figure> {
-  const { rig, stop } = await bench.startRig('controller');
-  const { metadata } = await rig.client.create(nodes, { metadata: { name: 'worker-1' } });
+  const { harness, stop } = await bench.startHarness('controller');
+  const { metadata } = await harness.client.create(nodes, { metadata: { name: 'worker-1' } });
   const routes: Routes = {
     node: metadata.name,
-    direct: rig.stage.cluster.kubeconfig,
-    proxied: kubeconfigFor(rig.proxy.admit({ role: 'controller' })),
+    direct: harness.env.cluster.kubeconfig,
+    proxied: kubeconfigFor(harness.apiProxy.admit({ role: 'controller' })),
   };
   const { stdout } = await execa({ node: true, input: JSON.stringify(routes) })`${caller}`;
   await stop();

@@ -1,10 +1,12 @@
+import pMap from 'p-map';
+
 // The storm at three sizes, beside as many writes on a bare API server.
 import { nodes } from '../helpers/kube/kinds.js';
-import { mapConcurrently } from '../helpers/system/concurrency.js';
 import type { Figure } from './support/figure.js';
 import { stormRun, stormSizes } from './support/storm-run.js';
 import { millisecondsOf } from './support/timing.js';
 import type { Workbench } from './support/workbench.js';
+import { manyRequests } from '../helpers/kube/client.js';
 
 /** Creates the Nodes and then patches them in turn, 16 at a time, with nobody watching. */
 async function replaySeconds(bench: Workbench, size: number, writes: number): Promise<number> {
@@ -12,11 +14,15 @@ async function replaySeconds(bench: Workbench, size: number, writes: number): Pr
   const numbers = [...Array(writes).keys()];
   const nameOf = (write: number): string => `worker-${write % size}`;
   const ms = await millisecondsOf(async () => {
-    await mapConcurrently(numbers.slice(0, size), (write) =>
-      client.create(nodes, { metadata: { name: nameOf(write) } }),
+    await pMap(
+      numbers.slice(0, size),
+      (write) => client.create(nodes, { metadata: { name: nameOf(write) } }),
+      manyRequests,
     );
-    await mapConcurrently(numbers.slice(size), (write) =>
-      client.patch(nodes, nameOf(write), { metadata: { annotations: { write: String(write) } } }),
+    await pMap(
+      numbers.slice(size),
+      (write) => client.patch(nodes, nameOf(write), { metadata: { annotations: { write: String(write) } } }),
+      manyRequests,
     );
   });
   await stop();

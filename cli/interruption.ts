@@ -1,11 +1,4 @@
-/** Resolves at the first Ctrl-C, SIGTERM or hang-up. `atOnce` runs before any other listener can. */
-export function interruption(atOnce: () => void): Promise<'interrupted'> {
-  return new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-      process.prependListener(signal, () => {
-        atOnce();
-        resolve('interrupted');
-      });
-    }
-  });
+/** Calls `listener` at each Ctrl-C, SIGTERM or hang-up, before any other can hear of it. They no longer end the process. */
+export function onInterruption(listener: () => void): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.prependListener(signal, listener);
 }

@@ -1,25 +1,24 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { messageOf, SetupError } from '../helpers/errors/setup-error.js';
 import { maxShards } from '../helpers/history/saved-run.js';
+import { isOutOfSpace } from '../helpers/system/disk.js';
 import { suiteVersion } from '../helpers/system/package.js';
+import { messageOf, SetupError } from '../helpers/system/setup-error.js';
 import { plainLines } from '../reports/terminal/text.js';
-import { durationMs, settleFloorMs } from '../targets/duration.js';
 import {
   defaultNodes,
   type ExploreOptions,
   type LabOptions,
   type LiveOptions,
+  maxJobs,
+  maxNodes,
   type ObserveOptions,
-  type UpOptions,
   type ReportOptions,
   type RunOptions,
   type Shard,
-} from './options.js';
-import { withSuiteOption } from './own-suites/option.js';
-import { isOutOfSpace } from '../helpers/system/disk.js';
-
-const maxNodes = 5000;
-const maxJobs = 32;
+  type SuiteOptions,
+  type UpOptions,
+} from '../runner/options.js';
+import { durationMs, settleFloorMs } from '../targets/duration.js';
 
 function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -53,6 +52,14 @@ function withTargetOptions(command: Command): Command {
     .option('--target <file|name>', 'a target file, or a built-in target', 'reference')
     .option('--set <key=value>', "set one of the target's variables (repeatable)", repeated)
     .option('--defect <name>', 'switch on a bug in the reference (nlc list --defects)');
+}
+
+function withSuiteOption(command: Command): Command {
+  return command.option(
+    '--suite <file>',
+    'a JavaScript or TypeScript module with a suite of your own (repeatable)',
+    repeated,
+  );
 }
 
 function withControlPlaneOptions(command: Command): Command {
@@ -154,12 +161,16 @@ withSuiteOption(program.command('list'))
   .description('list the requirements')
   .option('--json', 'as JSON')
   .option('--defects', "list the reference's defects instead")
-  .action(async (options: { json?: boolean; defects?: boolean }) => (await import('./commands/list.js')).list(options));
+  .action(async (options: SuiteOptions & { json?: boolean; defects?: boolean }) =>
+    (await import('./commands/list.js')).list(options),
+  );
 
 withSuiteOption(program.command('check'))
   .description('verify a saved run offline: check its digests, and judge its histories again')
   .argument('<dir>', 'the folder that nlc run or nlc report wrote')
-  .action(async (folder: string) => exitWith((await import('./commands/check.js')).check(folder)));
+  .action(async (folder: string, options: SuiteOptions) =>
+    exitWith(await (await import('./commands/check.js')).check(folder, options)),
+  );
 
 withSuiteOption(program.command('report'))
   .description('merge saved runs, judge them again, and write the reports')
@@ -222,5 +233,5 @@ try {
     exitWith(3);
   }
 }
-// Workers and clusters end with this process. Its output is flushed first.
+// What a command has left running ends with this process. Its output is flushed first.
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));

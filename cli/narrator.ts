@@ -1,10 +1,15 @@
+import { seconds } from '../helpers/history/narrate.js';
 import type { Plan } from '../helpers/history/saved-run.js';
 import type { Finding } from '../helpers/verdicts/finding.js';
 import type { Verdict } from '../helpers/verdicts/requirement.js';
 import { failureStory } from '../reports/terminal/failure.js';
-import type { Progress } from '../reports/terminal/progress.js';
-import { mark } from '../reports/terminal/text.js';
-import type { LabListener } from './lab/lab.js';
+import { Progress } from '../reports/terminal/progress.js';
+import { summary, whereToLook } from '../reports/terminal/summary.js';
+import { mark, plain } from '../reports/terminal/text.js';
+import type { Control, RunListener, RunResult } from '../runner/listener.js';
+import { onInterruption } from './interruption.js';
+
+export const warn = (warning: string): void => console.error(`warning: ${plain(warning)}`);
 
 function worstOf(findings: Finding[] | undefined): Verdict {
   return (
@@ -14,17 +19,57 @@ function worstOf(findings: Finding[] | undefined): Verdict {
   );
 }
 
-/** The story of each requirement's first failure, and a line for each scenario. */
-export function narrator(plan: Plan, progress: Progress): LabListener {
-  const told = new Set<string>();
-  return {
-    started: ({ scenario }) => progress.start(scenario, scenario),
-    waiting: ({ scenario }, goal) => progress.waiting(scenario, goal),
-    failed(_, finding) {
-      if (!told.has(finding.requirement)) progress.print(`\n${failureStory(finding, plan.again)}\n`);
-      told.add(finding.requirement);
-    },
-    finished: ({ scenario }, findings) =>
-      progress.print(`${mark(worstOf(findings))} ${scenario} ${progress.finish(scenario)}`),
-  };
+export const shardLabel = (shard: { index: number; count: number } | undefined): string =>
+  shard ? ` (shard ${shard.index}/${shard.count})` : '';
+
+/** Tells a run on the terminal: the story of each requirement's first failure, a line for each scenario, and the summary. */
+export class Narrator {
+  progress = new Progress(0);
+  private readonly interruption = new AbortController();
+  private readonly told = new Set<string>();
+  private again: string[] = [];
+
+  /** `own` adds to the usual listener, or takes the place of parts of it. */
+  control<L>(own: L): Control<RunListener & L> {
+    const usual: RunListener = {
+      planned: (plan, scenarios) => this.begin(scenarios, plan),
+      started: (scenario) => this.progress.start(scenario, scenario),
+      waiting: (scenario, goal) => this.progress.waiting(scenario, goal),
+      failed: (failure) => this.tellFailure(failure),
+      finished: (scenario, findings) =>
+        this.progress.print(`${mark(worstOf(findings))} ${scenario} ${this.progress.finish(scenario)}`),
+      concluded: (result) => this.tellSummary(result),
+      note: (line) => this.progress.print(plain(line)),
+      warn,
+    };
+    return { signal: this.interruption.signal, listener: { ...usual, ...own } };
+  }
+
+  /** From here on Ctrl-C waits for the runner, which ends with a report. */
+  begin(scenarios: number, plan?: Plan): void {
+    this.again = plan?.again ?? [];
+    this.show(new Progress(scenarios));
+    onInterruption(() => this.interruption.abort());
+  }
+
+  show(progress: Progress): void {
+    this.progress.stop();
+    this.progress = progress;
+  }
+
+  tellSummary({ report, folder, interrupted }: RunResult): void {
+    this.progress.stop();
+    if (interrupted) console.log('\nInterrupted. The report covers what had run.');
+    console.log(`\n${summary(report)}\n${whereToLook(folder)} (${seconds(performance.now())})`);
+  }
+
+  /** Clears the progress lines however the work ends. */
+  async exitCodeOf(work: Promise<RunResult>): Promise<number> {
+    return (await work.finally(() => this.progress.stop())).exitCode;
+  }
+
+  private tellFailure(failure: Finding): void {
+    if (!this.told.has(failure.requirement)) this.progress.print(`\n${failureStory(failure, this.again)}\n`);
+    this.told.add(failure.requirement);
+  }
 }

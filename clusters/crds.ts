@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { messageOf, SetupError } from '../helpers/errors/setup-error.js';
 import type { Kind } from '../helpers/kube/kinds.js';
 import type { AnyObject } from '../helpers/kube/objects.js';
+import { messageOf, SetupError } from '../helpers/system/setup-error.js';
 
 const anything = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
@@ -42,6 +42,13 @@ export function openCrd({ apiVersion, kind, plural, namespaced }: Kind): AnyObje
       ],
     },
   };
+}
+
+/** Those that need a definition. Kubernetes' own groups have no dot, or end in `.k8s.io`. */
+export function customKinds(kinds: readonly Kind[]): Kind[] {
+  return kinds
+    .filter(({ apiVersion }) => /\..*\//.test(apiVersion) && !apiVersion.includes('.k8s.io/'))
+    .map(({ apiVersion, kind, plural, namespaced }) => ({ apiVersion, kind, plural, namespaced }));
 }
 
 export function readCrds(folder: string): AnyObject[] {

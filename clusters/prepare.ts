@@ -1,9 +1,11 @@
 import pRetry from 'p-retry';
-import { messageOf, SetupError } from '../helpers/errors/setup-error.js';
 import { applyObject } from '../helpers/kube/apply.js';
 import type { KubeClient } from '../helpers/kube/client.js';
-import { crds, type Kind, namespaces, nodes, pools, protocolKinds } from '../helpers/kube/kinds.js';
+import { crds, type Kind, namespaces, nodes } from '../helpers/kube/kinds.js';
 import { type AnyObject, type Condition, versionOf } from '../helpers/kube/objects.js';
+import { kubernetesVersion } from '../helpers/kube/typed.js';
+import { pools, protocolKinds } from '../helpers/openshift/kinds.js';
+import { messageOf, SetupError } from '../helpers/system/setup-error.js';
 import { openCrd } from './crds.js';
 
 export interface CrdSources {
@@ -38,7 +40,7 @@ async function install(client: KubeClient, definition: AnyObject): Promise<void>
 }
 
 /** Histories order changes across kinds by version, which holds only if all kinds are kept in one etcd. */
-async function verifySharedVersions(client: KubeClient): Promise<void> {
+export async function verifySharedVersions(client: KubeClient): Promise<void> {
   const versions: number[] = [];
   for (const kind of [namespaces, pools, nodes, pools, namespaces] as Kind[]) {
     versions.push(versionOf(await client.list(kind, { limit: '1' })));
@@ -51,10 +53,10 @@ async function verifySharedVersions(client: KubeClient): Promise<void> {
 }
 
 /** Makes a bare cluster serve the protocol, and returns its Kubernetes version. */
-export async function prepareCluster(client: KubeClient, { extraKinds, real }: CrdSources): Promise<string> {
+export async function installCrds(client: KubeClient, { extraKinds, real }: CrdSources): Promise<string> {
   const definitions = [...[...extraKinds, ...protocolKinds].map(openCrd), ...real];
   const byName = new Map(definitions.map((definition) => [definition.metadata.name, definition]));
   await Promise.all([...byName.values()].map((definition) => install(client, definition)));
   await verifySharedVersions(client);
-  return (await client.send<{ gitVersion: string }>('GET', '/version')).gitVersion;
+  return kubernetesVersion(client.connection);
 }

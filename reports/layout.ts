@@ -10,6 +10,11 @@ export const reportFiles = {
   allure: 'allure.html',
 } as const;
 
+export const allureFolder = 'allure-results';
+/** The label by which nlc knows its own among the results in that folder. */
+export const allureHost = { name: 'host', value: 'nlc' };
+export const clusterLogsFolder = 'kind-logs';
+export const explorationFile = 'exploration.json';
 export const mergedFolder = 'merged-runs';
 
 /** What goes before the paths of a run's own files. A lone run lies in the folder itself. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { readStored } from '../helpers/history/reader.js';
-import { type SavedRun, scenarioPath } from '../helpers/history/saved-run.js';
+import { historyFile, type SavedRun, scenarioFolder, scenarioPath } from '../helpers/history/saved-run.js';
 
 /** What one scenario's logs may add to a page, in all. */
 const budgetBytes = 2 * 1024 * 1024;
@@ -25,4 +25,11 @@ export function logsOf({ folder, digests }: SavedRun, scenario: string): Log[] {
     const name = file.slice(prefix.length);
     return { name, text: excerpt(readStored(join(folder, file)), name, share) };
   });
+}
+
+/** The history and the logs of a scenario, if it ran. */
+export function attachmentsOf(run: SavedRun, scenario: string): Log[] {
+  if (!run.histories.has(scenario)) return [];
+  const history = readStored(join(scenarioFolder(run.folder, scenario), historyFile));
+  return [{ name: historyFile, text: excerpt(history, historyFile) }, ...logsOf(run, scenario)];
 }

@@ -3,11 +3,11 @@ import { colourlessStory } from './terminal/failure.js';
 import { plain } from './terminal/text.js';
 import {
   clustersOf,
+  coverageNotice,
   explained,
   having,
   profileName,
   requirementsOf,
-  coverageNotice,
   tally,
   titleOf,
 } from './wording.js';

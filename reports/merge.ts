@@ -1,7 +1,7 @@
 // Which runs may be judged as one.
-import { SetupError } from '../helpers/errors/setup-error.js';
 import { append } from '../helpers/history/history.js';
 import { planFile, type SavedRun } from '../helpers/history/saved-run.js';
+import { SetupError } from '../helpers/system/setup-error.js';
 import { isLive } from '../helpers/verdicts/judge.js';
 
 const identifying = ['organization', 'project', 'version', 'defect'];

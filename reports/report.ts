@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Header } from '../helpers/history/events.js';
 import type { History } from '../helpers/history/history.js';
 import { type Plan, type SavedRun, scenarioPath } from '../helpers/history/saved-run.js';
-import { unfiredFaults } from '../helpers/verdicts/finding.js';
+import { faultsNotFired } from '../helpers/verdicts/finding.js';
 import { isLive, type Judgement, judgeTogether } from '../helpers/verdicts/judge.js';
 import type { Requirement } from '../helpers/verdicts/requirement.js';
 import { reportFiles, runPath } from './layout.js';
@@ -53,7 +53,7 @@ function scenarioSummary(history: History, run: number, runCount: number): Scena
     roles,
     timing,
     limits,
-    faultsNotFired: unfiredFaults(history, true),
+    faultsNotFired: faultsNotFired(history, { optional: true }),
   };
 }
 

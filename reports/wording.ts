@@ -1,6 +1,5 @@
 // Phrases that several reports share. They hold the cluster's text as it is: each report escapes it in its own way.
 import { seconds } from '../helpers/history/narrate.js';
-import { needsLab } from '../helpers/history/saved-run.js';
 import type { PlacedFinding, ProfileResult, RequirementResult } from '../helpers/verdicts/judge.js';
 import type { Verdict } from '../helpers/verdicts/requirement.js';
 import type { Report, ScenarioSummary } from './report.js';
@@ -67,9 +66,7 @@ export const standInsOf = (scenarios: ScenarioSummary[]): string[] =>
 function liveNotice({ requirements }: Report): string {
   const judged = requirements.filter(({ verdict }) => verdict !== 'skipped');
   const passed = judged.filter(({ verdict }) => verdict === 'pass').length;
-  const lab = requirements
-    .filter(({ verdict, reason }) => verdict === 'skipped' && reason.endsWith(needsLab))
-    .map(({ id }) => id);
+  const lab = requirements.filter(({ needsLab }) => needsLab).map(({ id }) => id);
   const rest = lab.length > 0 ? ` These need a lab run: ${lab.join(', ')}.` : '';
   return `On this live cluster ${judged.length} of ${requirements.length} requirements can be judged, and ${passed} of those passed.${rest}`;
 }

@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../helpers/errors/setup-error.js';
 import { type SavedRun, sha256 } from '../helpers/history/saved-run.js';
+import { messageOf } from '../helpers/system/setup-error.js';
 import { reportFiles } from './layout.js';
 import { replaceFile, type Report, writeReport } from './report.js';
 
-type Render = (report: Report, runs: readonly SavedRun[]) => string | Promise<string>;
+type Render = (report: Report, runs: readonly SavedRun[], allureResults?: string) => string | Promise<string>;
 
 // Loaded on demand, so that they do not delay the start of a run.
 const renderers: Record<string, () => Promise<Render>> = {
@@ -28,13 +28,15 @@ export async function writeReports(
   report: Report,
   runs: readonly SavedRun[],
   warn: (message: string) => void,
+  /** Where allure-mocha's results are kept, if anywhere. */
+  allureResults?: string,
 ): Promise<void> {
   for (const file of Object.keys(renderers)) rmSync(join(folder, file), { force: true });
   writeReport(folder, report);
   const reports: Record<string, string> = {};
   for (const [file, load] of Object.entries(renderers)) {
     try {
-      const content = await (await load())(report, runs);
+      const content = await (await load())(report, runs, allureResults);
       replaceFile(join(folder, file), content);
       reports[file] = sha256(content);
     } catch (error) {

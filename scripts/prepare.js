@@ -20,22 +20,32 @@ if (!calledByInstall && outdated) {
   if (install.status !== 0) process.exit(2);
 }
 
-const sources = ['cli', 'clusters', 'helpers', 'reports', 'suites', 'targets'].flatMap((folder) =>
-  readdirSync(folder, { recursive: true })
-    .filter((file) => /\.(tsx?|css)$/.test(file))
-    .map((file) => join(folder, file)),
-);
+const folders = ['cli', 'clusters', 'compat', 'helpers', 'reports', 'runner', 'suites', 'targets'];
+const sources = [
+  'index.ts',
+  ...folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true })
+      .filter((file) => /\.(tsx?|css)$/.test(file))
+      .map((file) => join(folder, file)),
+  ),
+];
+const inputs = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  'compat/moved.yaml',
+  'scripts/prepare.js',
+  'scripts/forwarders.js',
+];
 const hash = createHash('sha256');
-for (const file of [...sources.sort(), 'package.json', 'package-lock.json', 'tsconfig.json', 'scripts/prepare.js'])
-  hash.update(file).update(readFileSync(file));
+for (const file of [...sources.sort(), ...inputs]) hash.update(file).update(readFileSync(file));
 const digest = hash.digest('hex');
 const stamp = 'dist/source-digest';
 
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
   const { build } = await import('esbuild');
   const common = { outdir: 'dist', outbase: '.', format: 'esm', platform: 'node', target: 'node20' };
-  // Bundled, @kubernetes/client-node loads several times faster, and every worker loads it.
-  const bundled = join('helpers', 'kube', 'kubeconfig.ts');
+  const bundled = join('helpers', 'kube', 'client-node.ts');
   const browser = join('reports', 'page', 'browser');
   rmSync('dist', { recursive: true, force: true });
   await build({ ...common, entryPoints: sources.filter((file) => file !== bundled && !file.startsWith(browser)) });
@@ -55,5 +65,6 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
     bundle: true,
     minify: true,
   });
+  (await import('./forwarders.js')).writeForwarders('dist', '.js');
   writeFileSync(stamp, digest);
 }

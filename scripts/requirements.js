@@ -3,5 +3,5 @@ import { writeFileSync } from 'node:fs';
 import './prepare.js';
 import { requirementsPage } from './requirements-page.js';
 
-const { builtInSuites } = await import('../dist/suites/catalogue.js');
+const { builtInSuites } = await import('../dist/suites/built-in.js');
 writeFileSync('docs/requirements.md', requirementsPage(builtInSuites));

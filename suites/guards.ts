@@ -3,6 +3,7 @@ import { inspect } from 'node:util';
 import type { History } from '../helpers/history/history.js';
 import * as unguarded from '../helpers/verdicts/requirement.js';
 import type { Outcome, Requirement } from '../helpers/verdicts/requirement.js';
+import type { AnyScenario, Suite } from '../helpers/world/scenario.js';
 
 function asOutcome(value: unknown, source: string): Outcome {
   const { verdict, reason, evidence } = (value ?? {}) as Record<string, unknown>;
@@ -45,4 +46,21 @@ export function guarded(requirement: Requirement): Requirement {
     return asOutcome(requirement.check(history), 'check');
   };
   return { ...requirement, check };
+}
+
+/** The same suites, with each of their own requirements guarded wherever they name it. */
+export function guardedSuites(suites: readonly Suite[]): Suite[] {
+  const guards = new Map(suites.flatMap(({ requirements }) => requirements).map((own) => [own, guarded(own)]));
+  const listed = (requirement: Requirement): Requirement => guards.get(requirement) ?? requirement;
+  const judging = <S extends AnyScenario>(scenario: S): S => ({ ...scenario, judges: scenario.judges.map(listed) });
+  return suites.map(({ requirements, scenarios, liveScenarios, workload, ...rest }) => ({
+    ...rest,
+    requirements: requirements.map(listed),
+    scenarios: scenarios.map(judging),
+    liveScenarios: liveScenarios?.map(judging),
+    workload: workload && {
+      ...workload,
+      owes: Object.fromEntries(Object.entries(workload.owes).map(([role, owed]) => [role, owed.map(listed)])),
+    },
+  }));
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { SetupError, suggestion } from '../helpers/errors/setup-error.js';
 import { packageRoot } from '../helpers/system/package.js';
+import { SetupError, suggestion } from '../helpers/system/setup-error.js';
 
 export function builtInTargets(): Map<string, string> {
   const openshift = join(packageRoot, 'targets', 'openshift');

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { LaunchContext, RoleLaunch, RoleSet } from '../helpers/harness/env.js';
 import type { Role } from '../helpers/history/events.js';
-import type { Cast, LaunchContext, Player } from '../helpers/scenario/stage.js';
 import { freePorts } from '../helpers/system/ports.js';
 import type { Launch } from '../helpers/system/process-group.js';
 import { fill, fillDeep, placeholdersUnder } from './placeholders.js';
@@ -44,7 +44,7 @@ async function prepare(
   return { command: commandLine(role, values), env, cwd: folder };
 }
 
-function playerOf(target: Target, name: Role, playedBy: Player['playedBy']): Player | undefined {
+function launchOf(target: Target, name: Role, playedBy: RoleLaunch['playedBy']): RoleLaunch | undefined {
   const role = target.roles[name];
   if (!role) return undefined;
   const command = commandLine(role, target.values);
@@ -58,10 +58,10 @@ function playerOf(target: Target, name: Role, playedBy: Player['playedBy']): Pla
 }
 
 /** Who runs while a role is judged. A daemon or an operator needs a controller, and the stand-in lends one. */
-export function castFor(judged: Role, target: Target, standIn: Target): Cast {
-  const cast: Cast = { [judged]: playerOf(target, judged, 'target') };
+export function rolesFor(judged: Role, target: Target, standIn: Target): RoleSet {
+  const roles: RoleSet = { [judged]: launchOf(target, judged, 'target') };
   if (judged === 'daemon' || judged === 'operator') {
-    cast.controller = playerOf(target, 'controller', 'target') ?? playerOf(standIn, 'controller', 'reference');
+    roles.controller = launchOf(target, 'controller', 'target') ?? launchOf(standIn, 'controller', 'reference');
   }
-  return cast;
+  return roles;
 }

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { messageOf, type SetupError } from '../helpers/errors/setup-error.js';
+import { messageOf, type SetupError } from '../helpers/system/setup-error.js';
 import { locateTarget } from './built-in.js';
 import type { TargetFile } from './schema.js';
 import { type FieldPath, SourceFile } from './source-file.js';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, normalize } from 'node:path';
+import type { RoleLaunch } from '../helpers/harness/env.js';
 import type { Role } from '../helpers/history/events.js';
 import { keyOf } from '../helpers/kube/objects.js';
-import type { Player } from '../helpers/scenario/stage.js';
 import { durationMs } from './duration.js';
 import type { Layers } from './layers.js';
 import { fill, fillDeep, hostVariables, placeholdersIn, placeholdersUnder } from './placeholders.js';
@@ -10,7 +10,7 @@ import type { RoleEntry } from './schema.js';
 import { asPath, type Variables } from './variables.js';
 
 /** Command, env and files still hold their placeholders: they are filled once, when a process starts. */
-export interface TargetRole extends Omit<Player, 'playedBy' | 'secrets' | 'prepare'> {
+export interface TargetRole extends Omit<RoleLaunch, 'playedBy' | 'secrets' | 'prepare'> {
   env: Record<string, string>;
   files: Record<string, string>;
 }
@@ -20,7 +20,7 @@ const defaultTiming = { settle: '2s', progress: '10s' };
 export const asText = (entries: object = {}): Record<string, string> =>
   Object.fromEntries(Object.entries(entries).map(([key, value]) => [key, String(value)]));
 
-function resolveSandbox(layers: Layers, variables: Variables, role: Role, entry: RoleEntry): Player['sandbox'] {
+function resolveSandbox(layers: Layers, variables: Variables, role: Role, entry: RoleEntry): RoleLaunch['sandbox'] {
   const path = ['roles', role, 'sandbox'];
   const { sandbox = role === 'daemon' } = entry;
   if (sandbox === false) {

@@ -1,7 +1,7 @@
-import { YamlFile } from '../helpers/files/yaml-file.js';
+import { YamlFile } from '../helpers/system/yaml-file.js';
 import { type TargetFile, targetSchema } from './schema.js';
 
-export { type FieldPath, maxFileBytes as maxTargetBytes, maxNesting } from '../helpers/files/yaml-file.js';
+export { type FieldPath, maxFileBytes as maxTargetBytes, maxNesting } from '../helpers/system/yaml-file.js';
 
 /** One target file. */
 export class SourceFile extends YamlFile<TargetFile> {

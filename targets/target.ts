@@ -1,7 +1,7 @@
-import { SetupError, suggestion } from '../helpers/errors/setup-error.js';
 import { type Role, roles } from '../helpers/history/events.js';
 import type { Plan } from '../helpers/history/saved-run.js';
 import type { Kind } from '../helpers/kube/kinds.js';
+import { SetupError, suggestion } from '../helpers/system/setup-error.js';
 import { suiteOf } from '../helpers/verdicts/requirement.js';
 import { Layers } from './layers.js';
 import { fillDeep, placeholdersIn } from './placeholders.js';

@@ -1,10 +1,10 @@
-import { chooseTarget } from '../../cli/choose-target.js';
-import { scenariosToRun } from '../../cli/perform.js';
-import { planRun } from '../../cli/plan.js';
 import { localNeeds } from '../../clusters/local/provider.js';
 import { succeeded } from '../../helpers/history/history.js';
 import { maxShards, readRun } from '../../helpers/history/saved-run.js';
 import { isWrite } from '../../helpers/kube/request-info.js';
+import { builtInCatalogue } from '../../runner/catalogue.js';
+import { chooseTarget } from '../../runner/choose-target.js';
+import { planInLab, scenariosToRun } from '../../runner/plan.js';
 import { storm } from '../../suites/drain/scenarios/storm.js';
 import { costOfNlc } from './command.js';
 import type { Workbench } from './workbench.js';
@@ -23,8 +23,8 @@ export interface StormRun {
 /** With more shards than scenarios, each shard is one scenario. */
 function shardOfStorm(nodes: number): string {
   const options = { target: 'reference', only: ['drain'], cluster: 'local' as const, level: 'core' as const, nodes };
-  const plan = planRun(options, chooseTarget(options), localNeeds);
-  return `${scenariosToRun(plan).indexOf(storm) + 1}/${maxShards}`;
+  const plan = planInLab(builtInCatalogue, options, chooseTarget(options, builtInCatalogue), localNeeds);
+  return `${scenariosToRun(builtInCatalogue, plan).indexOf(storm) + 1}/${maxShards}`;
 }
 
 async function play({ scratch }: Workbench, nodes: number): Promise<StormRun> {

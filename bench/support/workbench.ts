@@ -1,14 +1,15 @@
-import { chooseTarget } from '../../cli/choose-target.js';
 import { type Assets, ensureAssets } from '../../clusters/local/assets.js';
 import { type ControlPlane, startControlPlane } from '../../clusters/local/control-plane.js';
 import { localClusters } from '../../clusters/local/provider.js';
+import { Harness } from '../../helpers/harness/harness.js';
 import type { Role } from '../../helpers/history/events.js';
 import { connect } from '../../helpers/kube/kubeconfig.js';
-import { Rig } from '../../helpers/scenario/rig.js';
-import { headerFor } from '../../helpers/scenario/run-scenario.js';
 import { type Certificate, loopbackCertificate } from '../../helpers/system/certificate.js';
 import { Scratch } from '../../helpers/system/scratch.js';
-import { castFor } from '../../targets/launcher.js';
+import { builtInCatalogue } from '../../runner/catalogue.js';
+import { chooseTarget } from '../../runner/choose-target.js';
+import { headerFor } from '../../runner/jobs/scenario.js';
+import { rolesFor } from '../../targets/launcher.js';
 import { median } from './timing.js';
 
 const boots = 5;
@@ -36,18 +37,18 @@ export class Workbench {
     return (this.boot ??= this.timeBoots());
   }
 
-  /** A started rig with the reference as its cast, on a cluster of its own. */
-  async startRig(role: Role): Promise<{ rig: Rig; stop(): Promise<void> }> {
+  /** A started harness with the reference in its roles, on a cluster of its own. */
+  async startHarness(role: Role): Promise<{ harness: Harness; stop(): Promise<void> }> {
     const { assets, scratch, certificate } = this;
     const cluster = await localClusters(assets, scratch, certificate, { extraKinds: [], real: [] }).start();
-    const reference = chooseTarget({ target: 'reference' });
-    const cast = castFor(role, reference, reference);
-    const folder = scratch.folder('rig');
-    const stage = { cluster: cluster.access, cast, scratch, certificate, folder, seed: 0, nodes: 1 };
-    const header = headerFor({ id: 'bench/rig', title: 'bench', level: 'core', judges: [] }, role, stage);
-    const rig = new Rig(stage, await connect(cluster.access.kubeconfig), header, () => undefined);
-    await rig.start();
-    return { rig, stop: () => rig.close().then(() => cluster.stop()) };
+    const reference = chooseTarget({ target: 'reference' }, builtInCatalogue);
+    const roles = rolesFor(role, reference, reference);
+    const folder = scratch.folder('harness');
+    const env = { cluster: cluster.access, roles, scratch, certificate, folder, seed: 0, nodes: 1 };
+    const header = headerFor({ id: 'bench/harness', title: 'bench', level: 'core', judges: [] }, role, env);
+    const harness = new Harness(env, await connect(cluster.access.kubeconfig), header, () => undefined);
+    await harness.start();
+    return { harness, stop: () => harness.close().then(() => cluster.stop()) };
   }
 
   private async timeBoots(): Promise<number> {

@@ -1,85 +1,10 @@
-import { execa } from 'execa';
-import { findKind } from '../../clusters/kind/kind-command.js';
-import { findAssets, findConda } from '../../clusters/local/assets.js';
-import { startControlPlane } from '../../clusters/local/control-plane.js';
-import { messageOf } from '../../helpers/errors/setup-error.js';
-import { seconds } from '../../helpers/history/narrate.js';
-import { sandboxProblem } from '../../helpers/hosts/sandbox.js';
-import { loopbackCertificate } from '../../helpers/system/certificate.js';
-import { findProgram } from '../../helpers/system/programs.js';
-import { Scratch } from '../../helpers/system/scratch.js';
-import type { Verdict } from '../../helpers/verdicts/requirement.js';
 import { mark, plainLines } from '../../reports/terminal/text.js';
-import { interruption } from '../interruption.js';
-
-/** `fail` stops every run. `inconclusive` is something that only some runs need, or that a run installs. */
-type Diagnosis = [Verdict, string];
-
-function nodeVersion(): Diagnosis {
-  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  const recent = major > 20 || (major === 20 && minor >= 19);
-  return recent
-    ? ['pass', `Node.js ${process.versions.node}`]
-    : ['fail', `Node.js ${process.versions.node} is too old. Install 20.19 or later.`];
-}
-
-async function describeProgram(program: string): Promise<string> {
-  const { stdout } = await execa(program, ['--version'], { timeout: 10_000, stdin: 'ignore' });
-  return `${stdout.split('\n')[0]} at ${program}`;
-}
-
-async function controlPlane(folder: string | undefined): Promise<Diagnosis[]> {
-  const assets = findAssets(folder);
-  if (!assets) {
-    const source = findConda() ? `conda-forge, with ${findConda()}` : "the Kubernetes project's envtest release";
-    return [
-      [
-        'inconclusive',
-        `etcd and kube-apiserver are not installed. The first run gets them from ${source}. Offline, pass --assets FOLDER.`,
-      ],
-    ];
-  }
-  const versions = await Promise.all([assets.etcd, assets.apiServer].map(describeProgram));
-  const startedAt = performance.now();
-  await (await startControlPlane(assets, Scratch.create(), await loopbackCertificate())).stop();
-  return [...versions, `The local control plane starts in ${seconds(performance.now() - startedAt)}`].map((text) => [
-    'pass',
-    text,
-  ]);
-}
-
-async function sandbox(): Promise<Diagnosis> {
-  const problem = await sandboxProblem(Scratch.create());
-  if (!problem) return ['pass', 'bubblewrap can make a sandbox'];
-  return [
-    'inconclusive',
-    `${problem}\nOnly roles that run in a sandbox need it, such as a real daemon. The reference does not.`,
-  ];
-}
-
-function shell(): Diagnosis {
-  const bash = findProgram('bash');
-  return bash
-    ? ['pass', `bash at ${bash}`]
-    : ['fail', "bash is not on PATH, and a fake host's executors need it. Install it."];
-}
-
-function kind(): Promise<Diagnosis> {
-  return findKind().then(
-    ({ path, env }): Diagnosis => ['pass', `kind at ${path}, with ${env.KIND_EXPERIMENTAL_PROVIDER}`],
-    (error: unknown): Diagnosis => ['inconclusive', messageOf(error)],
-  );
-}
+import { diagnose } from '../../runner/doctor.js';
+import { onInterruption } from '../interruption.js';
 
 export async function doctor({ assets }: { assets?: string }): Promise<number> {
-  void interruption(() => process.exit(3));
-  const diagnoses = [
-    nodeVersion(),
-    shell(),
-    await sandbox(),
-    await kind(),
-    ...(await controlPlane(assets).catch((error: unknown): Diagnosis[] => [['fail', messageOf(error)]])),
-  ];
+  onInterruption(() => process.exit(3));
+  const diagnoses = await diagnose(assets);
   for (const [verdict, text] of diagnoses) console.log(`${mark(verdict)} ${plainLines(text)}`);
   return diagnoses.some(([verdict]) => verdict === 'fail') ? 2 : 0;
 }

@@ -1,6 +1,7 @@
 import { suiteOf } from '../../helpers/verdicts/requirement.js';
 import { plain } from '../../reports/terminal/text.js';
-import { requirements } from '../../suites/catalogue.js';
+import { loadCatalogue } from '../../runner/catalogue.js';
+import type { SuiteOptions } from '../../runner/options.js';
 import { defectsOf } from '../../targets/target.js';
 
 function table(rows: string[][]): string {
@@ -15,7 +16,12 @@ function table(rows: string[][]): string {
     .join('\n');
 }
 
-export function list({ json, defects }: { json?: boolean; defects?: boolean }): void {
+export async function list({
+  json,
+  defects,
+  suite,
+}: SuiteOptions & { json?: boolean; defects?: boolean }): Promise<void> {
+  const { requirements } = await loadCatalogue(suite);
   if (defects) {
     const all = Object.entries(defectsOf('reference')).map(([name, defect]) => ({ name, ...defect }));
     console.log(

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { messageOf, SetupError } from '../../helpers/errors/setup-error.js';
 import { hasStatus, KubeClient } from '../../helpers/kube/client.js';
 import { namespaces } from '../../helpers/kube/kinds.js';
 import { connectAsUser, type UserConnection } from '../../helpers/kube/kubeconfig.js';
+import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
 
 export interface KubeconfigChoice {
   kubeconfig?: string;

@@ -1,6 +1,11 @@
-import { SetupError, suggestion } from '../../helpers/errors/setup-error.js';
+import { liveNamespace } from '../../helpers/harness/live/journal.js';
 import type { KubeClient } from '../../helpers/kube/client.js';
+import { AuthorizationV1Api } from '../../helpers/kube/client-node.js';
 import * as kinds from '../../helpers/kube/kinds.js';
+import { isTrue } from '../../helpers/kube/objects.js';
+import { selects } from '../../helpers/kube/selectors.js';
+import { typedClient } from '../../helpers/kube/typed.js';
+import * as openshiftKinds from '../../helpers/openshift/kinds.js';
 import {
   machineNamespace,
   machineSetLabel,
@@ -8,11 +13,10 @@ import {
   windowsAnnotation,
   windowsMachineLabel,
   windowsNamespace,
-} from '../../helpers/kube/names.js';
-import type { Machine, MachineSet } from '../../helpers/kube/objects.js';
-import { selects } from '../../helpers/kube/selectors.js';
-import { liveNamespace } from '../../helpers/live/journal.js';
-import { isTrue, type Survey } from '../../helpers/live/survey.js';
+} from '../../helpers/openshift/names.js';
+import type { Machine, MachineSet } from '../../helpers/openshift/objects.js';
+import { SetupError, suggestion } from '../../helpers/system/setup-error.js';
+import type { Survey } from './survey.js';
 
 type Permission = [kind: kinds.Kind, verbs: string[], namespace?: string];
 
@@ -24,26 +28,25 @@ function permissionsFor(consents: Set<string | undefined>): Permission[] {
     kinds.nodes,
     kinds.pods,
     kinds.budgets,
-    kinds.pools,
-    kinds.machineConfigs,
-    kinds.machines,
-    kinds.machineSets,
+    openshiftKinds.pools,
+    openshiftKinds.machineConfigs,
+    openshiftKinds.machines,
+    openshiftKinds.machineSets,
   ];
   return [
     ...watched.map((kind): Permission => [kind, reading]),
-    ...[kinds.pools, kinds.machineConfigs, kinds.admissionPolicies, kinds.admissionBindings].map((kind): Permission => [
-      kind,
-      owning,
-    ]),
+    ...[openshiftKinds.pools, openshiftKinds.machineConfigs, kinds.admissionPolicies, kinds.admissionBindings].map(
+      (kind): Permission => [kind, owning],
+    ),
     ...[kinds.pods, kinds.budgets, kinds.configMaps, kinds.secrets, kinds.leases].map((kind): Permission => [
       kind,
       owning,
       liveNamespace,
     ]),
     [kinds.nodes, ['patch', 'update']],
-    [kinds.machineSets, owning, machineNamespace],
-    [kinds.machines, ['patch'], machineNamespace],
-    ...(consents.has('proxy') ? [[kinds.proxies, ['patch', 'update', ...reading]] as Permission] : []),
+    [openshiftKinds.machineSets, owning, machineNamespace],
+    [openshiftKinds.machines, ['patch'], machineNamespace],
+    ...(consents.has('proxy') ? [[openshiftKinds.proxies, ['patch', 'update', ...reading]] as Permission] : []),
     ...(consents.has('key')
       ? ([
           [kinds.secrets, reading],
@@ -54,17 +57,14 @@ function permissionsFor(consents: Set<string | undefined>): Permission[] {
 }
 
 export async function assertPermissions(client: KubeClient, consents: Set<string | undefined>): Promise<void> {
+  const reviews = typedClient(client.connection, AuthorizationV1Api);
   const lacking: string[] = [];
   for (const [{ apiVersion, plural: resource }, verbs, namespace] of permissionsFor(consents)) {
     const group = apiVersion.includes('/') ? apiVersion.split('/')[0] : '';
     const review = async (verb: string): Promise<void> => {
       const spec = { resourceAttributes: { group, resource, verb, namespace } };
-      const { status } = await client.send<{ status: { allowed: boolean } }>(
-        'POST',
-        '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
-        { spec },
-      );
-      if (!status.allowed) lacking.push(`${verb} ${resource}`);
+      const { status } = await reviews.createSelfSubjectAccessReview({ body: { spec } });
+      if (!status?.allowed) lacking.push(`${verb} ${resource}`);
     };
     await Promise.all(verbs.map(review));
   }

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
-import { SetupError } from '../../helpers/errors/setup-error.js';
 import { indentLastLines } from '../../helpers/system/last-lines.js';
 import { findProgram } from '../../helpers/system/programs.js';
+import { SetupError } from '../../helpers/system/setup-error.js';
 
 const engineMs = 10_000;
 const kindMs = 15 * 60_000;

@@ -1,15 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import pRetry from 'p-retry';
-import { messageOf, SetupError } from '../../helpers/errors/setup-error.js';
+import type { Need } from '../../helpers/harness/env.js';
 import { applyObject } from '../../helpers/kube/apply.js';
 import { KubeClient } from '../../helpers/kube/client.js';
 import { namespaces } from '../../helpers/kube/kinds.js';
 import { connect } from '../../helpers/kube/kubeconfig.js';
-import { baselineNamespaces } from '../../helpers/scenario/baseline.js';
 import type { Scratch } from '../../helpers/system/scratch.js';
+import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
+import { baselineNamespaces } from '../../helpers/world/baseline.js';
 import type { ClusterProvider } from '../cluster.js';
-import { type CrdSources, prepareCluster } from '../prepare.js';
+import { type CrdSources, installCrds } from '../prepare.js';
 import { type KindProgram, runKind } from './kind-command.js';
 import { sweep } from './sweep.js';
 
@@ -18,6 +19,8 @@ export interface KindOptions {
   kindImage?: string;
   keep?: boolean;
 }
+
+export const kindNeeds: readonly Need[] = ['api-faults', 'fake-hosts', 'controller-manager'];
 
 // Each node takes a /24, and the default subnet has room for 256.
 const config = { kind: 'Cluster', apiVersion: 'kind.x-k8s.io/v1alpha4', networking: { podSubnet: '10.128.0.0/11' } };
@@ -56,13 +59,14 @@ export function kindCluster(
   };
 
   return {
+    abilities: kindNeeds,
     async start() {
       const kubeconfig = await (created ??= create());
       const client = new KubeClient(await connect(kubeconfig));
       try {
         await sweep(client, name, crds.extraKinds);
         const [version] = await Promise.all([
-          prepareCluster(client, crds),
+          installCrds(client, crds),
           ...baselineNamespaces.map((namespace) => prepareNamespace(client, namespace)),
         ]);
         return { access: { kind: 'kind', version, kubeconfig, hasControllers: true }, stop: () => Promise.resolve() };

@@ -1,11 +1,12 @@
 import { fakeNodeTaint } from '../../helpers/actors/kubelet.js';
-import { SetupError } from '../../helpers/errors/setup-error.js';
+import { removeObjects } from '../../helpers/harness/clean-up.js';
 import { ignoreNotFound, type KubeClient } from '../../helpers/kube/client.js';
 import * as kinds from '../../helpers/kube/kinds.js';
-import { nodeRoleLabel } from '../../helpers/kube/names.js';
 import { keyOf, type KubeObject, type Node } from '../../helpers/kube/objects.js';
-import { baselineNamespaces, workloadNamespace } from '../../helpers/scenario/baseline.js';
-import { removeObjects } from '../../helpers/scenario/clean-up.js';
+import * as openshiftKinds from '../../helpers/openshift/kinds.js';
+import { nodeRoleLabel } from '../../helpers/openshift/names.js';
+import { SetupError } from '../../helpers/system/setup-error.js';
+import { baselineNamespaces, workloadNamespace } from '../../helpers/world/baseline.js';
 
 const isFake = ({ spec }: Node): boolean => spec?.taints?.some(({ key }) => key === fakeNodeTaint.key) ?? false;
 
@@ -30,7 +31,7 @@ export async function sweep(client: KubeClient, name: string, extraKinds: kinds.
     );
   const inOurNamespaces = ({ metadata }: KubeObject): boolean => baselineNamespaces.includes(metadata.namespace ?? '');
   const paths = await Promise.all([
-    ...[...kinds.protocolKinds, ...extraKinds].map((kind) => pathsOf(client, kind)),
+    ...[...openshiftKinds.protocolKinds, ...extraKinds].map((kind) => pathsOf(client, kind)),
     ...[kinds.daemonSets, kinds.deployments, kinds.pods, kinds.budgets, kinds.secrets].map((kind) =>
       pathsOf(client, kind, inOurNamespaces),
     ),

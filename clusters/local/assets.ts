@@ -2,9 +2,9 @@ import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, renameSync } 
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { messageOf, SetupError } from '../../helpers/errors/setup-error.js';
 import { findProgram, isExecutable } from '../../helpers/system/programs.js';
 import { removeTree } from '../../helpers/system/scratch.js';
+import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
 import { envtestArchive, unpackArchive } from './envtest-release.js';
 
 export interface Assets {

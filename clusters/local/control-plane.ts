@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pRetry from 'p-retry';
-import { messageOf, SetupError } from '../../helpers/errors/setup-error.js';
 import { KubeClient } from '../../helpers/kube/client.js';
 import { connect, kubeconfigFor } from '../../helpers/kube/kubeconfig.js';
 import type { Certificate } from '../../helpers/system/certificate.js';
 import { freePorts } from '../../helpers/system/ports.js';
 import { describeExit, ProcessGroup } from '../../helpers/system/process-group.js';
 import { removeTree, type Scratch } from '../../helpers/system/scratch.js';
+import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
 import type { Assets } from './assets.js';
 
 export interface ControlPlane {

@@ -1,8 +1,8 @@
-import type { Need } from '../../helpers/scenario/stage.js';
+import type { Need } from '../../helpers/harness/env.js';
 import type { Certificate } from '../../helpers/system/certificate.js';
 import type { Scratch } from '../../helpers/system/scratch.js';
 import type { ClusterProvider } from '../cluster.js';
-import { type CrdSources, prepareCluster } from '../prepare.js';
+import { type CrdSources, installCrds } from '../prepare.js';
 import type { Assets } from './assets.js';
 import { startControlPlane } from './control-plane.js';
 
@@ -15,9 +15,10 @@ export function localClusters(
   crds: CrdSources,
 ): ClusterProvider {
   return {
+    abilities: localNeeds,
     async start() {
       const plane = await startControlPlane(assets, scratch, certificate);
-      const version = await prepareCluster(plane.client, crds);
+      const version = await installCrds(plane.client, crds);
       return { access: { kind: 'local', version, kubeconfig: plane.kubeconfig }, stop: () => plane.stop() };
     },
   };

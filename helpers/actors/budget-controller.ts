@@ -1,17 +1,17 @@
 import { budgets, pods } from '../kube/kinds.js';
 import { keyOf } from '../kube/objects.js';
 import { selects } from '../kube/selectors.js';
-import type { Rig } from '../scenario/rig.js';
+import type { ActorContext } from './context.js';
 import { reconciler } from './reconciler.js';
 
 /** Keeps the status of disruption budgets, from which the real eviction API decides. */
-export function runBudgetController(rig: Rig): void {
-  const client = rig.as('controller-manager');
-  const wake = reconciler(rig, async (key) => {
-    const budget = rig.recorder.objects(budgets).get(key);
+export function runBudgetController(context: ActorContext): void {
+  const client = context.as('controller-manager');
+  const wake = reconciler(context, async (key) => {
+    const budget = context.recorder.objects(budgets).get(key);
     if (!budget) return;
     const { namespace, generation, resourceVersion } = budget.metadata;
-    const covered = [...rig.recorder.objects(pods).values()].filter(
+    const covered = [...context.recorder.objects(pods).values()].filter(
       ({ metadata }) => metadata.namespace === namespace && selects(budget.spec.selector, metadata.labels),
     );
     // The eviction API lists a pod here before it deletes it.
@@ -32,6 +32,6 @@ export function runBudgetController(rig: Rig): void {
     };
     await client.patch(budgets, key, { metadata: { resourceVersion }, status }, 'status');
   });
-  rig.recorder.on(budgets, (budget) => wake(keyOf(budget)));
-  rig.recorder.on(pods, () => [...rig.recorder.objects(budgets).keys()].forEach(wake));
+  context.recorder.on(budgets, (budget) => wake(keyOf(budget)));
+  context.recorder.on(pods, () => [...context.recorder.objects(budgets).keys()].forEach(wake));
 }

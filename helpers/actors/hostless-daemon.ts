@@ -1,10 +1,11 @@
+import type { FaultContext } from '../faults/fault.js';
+import { Gates } from '../faults/gates.js';
 import type { KubeClient } from '../kube/client.js';
 import { nodes } from '../kube/kinds.js';
-import { annotations, type NodeAnnotations } from '../kube/names.js';
 import { versionOf } from '../kube/objects.js';
-import type { Rig } from '../scenario/rig.js';
-import { awaitsAcknowledgement } from '../verdicts/pools.js';
-import { Gates } from './gates.js';
+import { annotations, type NodeAnnotations } from '../openshift/names.js';
+import { awaitsAcknowledgement } from '../openshift/pools.js';
+import type { ActorContext } from './context.js';
 import type { Kubelet } from './kubelet.js';
 import { reconciler } from './reconciler.js';
 
@@ -21,13 +22,13 @@ export class HostlessDaemon {
   private readonly wake: (node: string) => void;
 
   constructor(
-    private readonly rig: Rig,
+    private readonly context: ActorContext & FaultContext,
     private readonly kubelet: Kubelet,
   ) {
-    this.client = rig.as('daemon');
-    this.steps = new Gates(rig);
-    this.wake = reconciler(rig, (name) => this.step(name));
-    rig.recorder.on(nodes, ({ metadata }) => this.served.has(metadata.name) && this.wake(metadata.name));
+    this.client = context.as('daemon');
+    this.steps = new Gates(context);
+    this.wake = reconciler(context, (name) => this.step(name));
+    context.recorder.on(nodes, ({ metadata }) => this.served.has(metadata.name) && this.wake(metadata.name));
   }
 
   serve(name: string): void {
@@ -46,7 +47,7 @@ export class HostlessDaemon {
   }
 
   private async step(name: string): Promise<unknown> {
-    const node = this.rig.recorder.get('Node', name);
+    const node = this.context.recorder.get('Node', name);
     if (!node || !this.served.has(name) || awaitsAcknowledgement(node)) return;
     if (node.state !== 'Working') {
       if (node.desiredConfig === node.currentConfig) return;

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import pMap from 'p-map';
+import type { FaultContext } from '../faults/fault.js';
+import { Gates } from '../faults/gates.js';
 import { applyObject } from '../kube/apply.js';
 import { ignoreNotFound, type KubeClient } from '../kube/client.js';
 import { leases, nodes, objectPath, pods } from '../kube/kinds.js';
-import { osLabel } from '../kube/names.js';
 import { type Condition, keyOf, microTime, type Node, type Pod } from '../kube/objects.js';
-import type { Rig } from '../scenario/rig.js';
-import { mapConcurrently } from '../system/concurrency.js';
-import { Gates } from './gates.js';
+import { osLabel } from '../openshift/names.js';
+import type { ActorContext, Closing } from './context.js';
 import { reconciler } from './reconciler.js';
 
 const heartbeatMs = 10_000;
@@ -25,6 +26,12 @@ function fitForKind({ metadata, spec, status }: Node): Node {
   return { metadata, spec: { ...spec, taints: [fakeNodeTaint] }, status: { ...status, addresses } };
 }
 
+export interface KubeletContext extends ActorContext, FaultContext, Closing {
+  /** A real node lifecycle controller and scheduler look at the fake nodes. */
+  hasControllers: boolean;
+  removeAtClose(path: string): void;
+}
+
 /** The kubelets of all fake nodes: they register, report, run pods and end them. */
 export class Kubelet {
   /** A pod whose key is held here takes its time to terminate. */
@@ -34,18 +41,23 @@ export class Kubelet {
   private silent = false;
   private beating = false;
 
-  constructor(private readonly rig: Rig) {
-    this.client = rig.as('kubelet');
-    this.terminations = new Gates(rig);
-    const tend = reconciler(rig, (key) => this.tend(key));
-    rig.recorder.on(pods, (pod) => this.registered.has(pod.spec.nodeName ?? '') && tend(keyOf(pod)));
-    const heartbeats = setInterval(() => rig.inBackground(this.beat()), heartbeatMs);
-    rig.onClose(() => clearInterval(heartbeats));
+  constructor(private readonly context: KubeletContext) {
+    this.client = context.as('kubelet');
+    this.terminations = new Gates(context);
+    const tend = reconciler(context, (key) => this.tend(key));
+    context.recorder.on(pods, (pod) => this.registered.has(pod.spec.nodeName ?? '') && tend(keyOf(pod)));
+    const heartbeats = setInterval(() => context.inBackground(this.beat()), heartbeatMs);
+    context.onClose(() => clearInterval(heartbeats));
   }
 
   /** Ends the heartbeats in the Nodes' status, which would wake a controller that missed an event. */
-  silence(): void {
+  stopHeartbeats(): void {
     this.silent = true;
+  }
+
+  /** @deprecated Use `stopHeartbeats`. */
+  silence(): void {
+    this.stopHeartbeats();
   }
 
   async register({ metadata, spec, status }: Node): Promise<Node> {
@@ -57,21 +69,21 @@ export class Kubelet {
       spec,
       status: { ...status, capacity, conditions: [readyCondition(true)], nodeInfo: { bootID: randomUUID() } },
     };
-    return this.client.create(nodes, this.rig.stage.cluster.hasControllers ? fitForKind(node) : node);
+    return this.client.create(nodes, this.context.hasControllers ? fitForKind(node) : node);
   }
 
   /** A node that comes back has rebooted. */
   async report(name: string, ready: boolean): Promise<void> {
-    const back = ready && this.rig.recorder.get('Node', name)?.ready === false;
+    const back = ready && this.context.recorder.get('Node', name)?.ready === false;
     const status = { conditions: [readyCondition(ready)], ...(back && { nodeInfo: { bootID: randomUUID() } }) };
     await this.client.patch(nodes, name, { status }, 'status').catch(ignoreNotFound);
   }
 
   private async tend(key: string): Promise<void> {
-    const pod: Pod | undefined = this.rig.recorder.objects(pods).get(key);
+    const pod: Pod | undefined = this.context.recorder.objects(pods).get(key);
     if (!pod) return;
     // Whoever made it, it cannot end without this kubelet, so it goes with the scenario.
-    this.rig.requests.created.add(objectPath(pods, key));
+    this.context.removeAtClose(objectPath(pods, key));
     if (pod.metadata.deletionTimestamp) {
       await this.terminations.pass(key);
       // A deletion with no grace period shows as a change first, and needs no second one.
@@ -91,7 +103,7 @@ export class Kubelet {
   private async renewStatus(name: string): Promise<void> {
     const renew = ({ status }: Node): void =>
       status?.conditions?.forEach((condition) => (condition.lastHeartbeatTime = new Date().toISOString()));
-    await this.client.update(nodes, name, renew, 'status', this.rig.recorder.objects(nodes).get(name));
+    await this.client.update(nodes, name, renew, 'status', this.context.recorder.objects(nodes).get(name));
   }
 
   private async beat(): Promise<void> {
@@ -105,12 +117,12 @@ export class Kubelet {
         metadata: { name, namespace: 'kube-node-lease' },
         spec: { holderIdentity: name, renewTime: microTime() },
       };
-      if (this.rig.stage.cluster.hasControllers) await applyObject(this.client, lease, leases);
+      if (this.context.hasControllers) await applyObject(this.client, lease, leases);
     };
-    await mapConcurrently(
-      [...this.registered].filter((name) => this.rig.recorder.get('Node', name)),
+    await pMap(
+      [...this.registered].filter((name) => this.context.recorder.get('Node', name)),
       beat,
-      4,
+      { concurrency: 4 },
     );
     this.beating = false;
   }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { proxies } from '../kube/kinds.js';
-import type { ProxySettings } from '../kube/objects.js';
-import type { Rig } from '../scenario/rig.js';
+import { proxies } from '../openshift/kinds.js';
+import type { ProxySettings } from '../openshift/objects.js';
+import type { ActorContext } from './context.js';
 import { reconciler } from './reconciler.js';
 
 // The machine, service and cluster networks and the internal API host are those of the baseline.
@@ -29,13 +29,13 @@ export function proxyStatus({ httpProxy, httpsProxy, noProxy }: ProxySettings): 
   return { ...(httpProxy && { httpProxy }), ...(httpsProxy && { httpsProxy }), noProxy: direct };
 }
 
-export function runNetworkOperator(rig: Rig): void {
-  const client = rig.as('network-operator');
-  const wake = reconciler(rig, async (name) => {
-    const proxy = rig.recorder.objects(proxies).get(name);
+export function runNetworkOperator(context: ActorContext): void {
+  const client = context.as('network-operator');
+  const wake = reconciler(context, async (name) => {
+    const proxy = context.recorder.objects(proxies).get(name);
     const status = proxy && proxyStatus(proxy.spec);
     if (status && !isDeepStrictEqual(status, proxy.status ?? {}))
       await client.replace(proxies, name, { ...proxy, status }, 'status');
   });
-  rig.recorder.on(proxies, ({ metadata }) => wake(metadata.name));
+  context.recorder.on(proxies, ({ metadata }) => wake(metadata.name));
 }

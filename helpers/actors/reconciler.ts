@@ -1,11 +1,14 @@
 import { hasStatus } from '../kube/client.js';
-import type { Rig } from '../scenario/rig.js';
+import type { ActorContext } from './context.js';
 
 /**
  * Returns the function that asks for a step on one key. Steps of a key never overlap, and one that is asked for
  * meanwhile follows. A step that loses a race is not repeated here, since the write that won brings a new event.
  */
-export function reconciler(rig: Rig, step: (key: string) => Promise<unknown>): (key: string) => void {
+export function reconciler(
+  context: Pick<ActorContext, 'inBackground'>,
+  step: (key: string) => Promise<unknown>,
+): (key: string) => void {
   const askedAgain = new Map<string, boolean>();
   const run = async (key: string): Promise<void> => {
     do {
@@ -18,6 +21,6 @@ export function reconciler(rig: Rig, step: (key: string) => Promise<unknown>): (
   };
   return (key) => {
     if (askedAgain.has(key)) askedAgain.set(key, true);
-    else rig.inBackground(run(key));
+    else context.inBackground(run(key));
   };
 }

@@ -25,7 +25,7 @@ export class Fault {
   constructor(
     private readonly context: FaultContext,
     readonly description: string,
-    private readonly traits: { optional: boolean; lasting: boolean },
+    private readonly traits: { optional: boolean; lasting: boolean; onWatch?: boolean },
   ) {
     this.id = context.history.events.length;
     this.ended = new Promise((resolve) => (this.announceEnd = resolve));
@@ -48,7 +48,8 @@ export class Fault {
   }
 
   private record(phase: 'armed' | 'fired' | 'ended'): void {
-    const { id, description, traits } = this;
-    this.context.history.record({ type: 'fault', id, phase, description, optional: traits.optional });
+    const { id, description } = this;
+    const { optional, onWatch } = this.traits;
+    this.context.history.record({ type: 'fault', id, phase, description, optional, onWatch });
   }
 }

@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { Role } from '../history/events.js';
-import type { RequestLog } from '../history/request-log.js';
 import { isWrite, type RequestInfo } from '../kube/request-info.js';
+import type { RequestLog } from './request-log.js';
 
 const mebibyte = 1024 * 1024;
 
@@ -9,12 +9,20 @@ const mebibyte = 1024 * 1024;
 const openLimit = (nodes: number): number => 1000 + 2 * nodes;
 const storedLimit = (nodes: number): number => 64 * mebibyte + (nodes * mebibyte) / 4;
 
+export interface FloodLimits {
+  /** It runs for as long as its user likes, as under `nlc up`, so the sum of its writes has no limit. */
+  openEnded?: boolean;
+}
+
 /** Keeps a target from exhausting the control plane. Past a limit the scenario is void, since no reply is true any more. */
 export class FloodGuard {
   private open = 0;
   private flooded = false;
 
-  constructor(private readonly log: RequestLog) {}
+  constructor(
+    private readonly log: RequestLog,
+    private readonly options: FloodLimits = {},
+  ) {}
 
   /** Serves a request within the limits. It is open until the work is done and the reply has left, or was given up. */
   async serve(role: Role, response: EventEmitter, work: () => Promise<void>): Promise<void> {
@@ -33,12 +41,10 @@ export class FloodGuard {
   /** etcd keeps each version of an object whole, so a write counts by its reply, however small the request. */
   count(role: Role, { verb, query }: RequestInfo, status: number, reply: Buffer): void {
     if (!isWrite(verb) || status >= 300 || query.has('dryRun')) return;
-    const { limits, scenario } = this.log.history.header;
+    const { limits } = this.log.history.header;
     this.log.storedBytes += reply.length;
     const limit = storedLimit(limits.nodes);
-    // `nlc up` judges nothing, and runs for as long as its user likes.
-    const isJudged = scenario.judges.length > 0 || scenario.watches !== undefined;
-    if (this.log.storedBytes > limit && isJudged)
+    if (this.log.storedBytes > limit && !this.options.openEnded)
       this.trip(`the ${role} wrote more than ${Math.floor(limit / mebibyte)} MiB of objects`);
   }
 

@@ -7,7 +7,6 @@ import {
 } from 'node:http2';
 import type { Socket } from 'node:net';
 import type { EventOf, Role } from '../history/events.js';
-import type { RequestLog } from '../history/request-log.js';
 import type { Secrets } from '../history/secrets.js';
 import { crds } from '../kube/kinds.js';
 import type { Endpoint } from '../kube/kubeconfig.js';
@@ -16,9 +15,10 @@ import { type ApiRequest, type Connection, openRequest, readBody } from '../kube
 import type { Certificate } from '../system/certificate.js';
 import { listenOnLoopback } from '../system/ports.js';
 import { factsChangedBy } from './dry-run.js';
-import { FloodGuard } from './flood-guard.js';
+import { FloodGuard, type FloodLimits } from './flood-guard.js';
 import { answerWithFault, endToEndHeaders, refuse, reset, upstreamHeaders } from './replies.js';
-import type { Interlude, RequestFault } from './request-fault.js';
+import type { AroundWrite, RequestFault } from './request-fault.js';
+import type { RequestLog } from './request-log.js';
 import { matchesRequest } from './rules.js';
 import { Watches } from './watches.js';
 
@@ -59,8 +59,9 @@ export class FaultProxy {
     private readonly log: RequestLog,
     private readonly secrets: Secrets,
     private readonly onFirstRequest: () => void = () => undefined,
+    limits?: FloodLimits,
   ) {
-    this.guard = new FloodGuard(log);
+    this.guard = new FloodGuard(log, limits);
     this.server = createSecureServer({ ...certificate, allowHTTP1: true, noDelay: true }, (request, response) => {
       this.handle(request, response).catch(() => reset(response));
     });
@@ -110,13 +111,13 @@ export class FaultProxy {
 
     const fault = await this.faultFor(call, info);
     const hit = fault && { id: fault.id, effect: fault.rule.effect, field: fault.rule.match.field };
-    if (hit?.effect === 'hold') await (fault?.interlude?.beforeCommit(info) ?? fault?.ended);
+    if (hit?.effect === 'hold') await (fault?.aroundWrite?.beforeCommit(info) ?? fault?.ended);
     if (hit && (hit.effect === 'hold' ? call.gone.aborted : hit.effect !== 'timeout-after-commit')) {
       this.log.record({ actor: caller.role, info, fault: hit });
       return answerWithFault(response, hit.effect === 'hold' ? 'reset' : hit.effect);
     }
     if (info.verb === 'watch') return this.watch(call, info);
-    const exchange = this.exchange(call, info, hit, fault?.interlude);
+    const exchange = this.exchange(call, info, hit, fault?.aroundWrite);
     return isWrite(info.verb) ? this.log.writes.track(exchange) : exchange;
   }
 
@@ -126,7 +127,7 @@ export class FaultProxy {
     );
     const byField = candidates.some(({ rule }) => rule.match.field);
     const changes = byField
-      ? await factsChangedBy(this.upstream, info, request, this.secrets)
+      ? await factsChangedBy(this.upstream, info, request, this.secrets, this.log.ownFacts)
       : new Map<string, unknown>();
     return candidates.find((fault) => fault.hits(changes));
   }
@@ -136,7 +137,7 @@ export class FaultProxy {
     { caller, request, response }: Call,
     info: RequestInfo,
     fault: EventOf<'request'>['fault'],
-    interlude: Interlude | undefined,
+    aroundWrite: AroundWrite | undefined,
   ): Promise<void> {
     const around =
       info.resource === 'nodes' && isWrite(info.verb) ? this.aroundNodeWrites.get(info.name ?? '') : undefined;
@@ -154,7 +155,7 @@ export class FaultProxy {
       fault,
     });
     await around?.(rv);
-    interlude?.afterCommit(info);
+    aroundWrite?.afterCommit(info);
     if (fault?.effect === 'timeout-after-commit') return answerWithFault(response, fault.effect);
     response.writeHead(status, endToEndHeaders(upstream.headers)).end(body);
   }

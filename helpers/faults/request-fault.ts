@@ -1,9 +1,9 @@
+import type { RequestInfo } from '../kube/request-info.js';
 import { Fault, type FaultContext } from './fault.js';
 import { describeRule, matchesChanges, type RequestRule } from './rules.js';
-import type { RequestInfo } from '../kube/request-info.js';
 
 /** Work that is done around a held write. The write goes on once `beforeCommit` has resolved. */
-export interface Interlude {
+export interface AroundWrite {
   description: string;
   beforeCommit(info: RequestInfo): Promise<void>;
   /** The target has not had the reply yet. */
@@ -16,10 +16,10 @@ export class RequestFault extends Fault {
   constructor(
     context: FaultContext,
     readonly rule: RequestRule,
-    readonly interlude?: Interlude,
+    readonly aroundWrite?: AroundWrite,
   ) {
     const lasting = rule.effect === 'hold' || rule.times === 'until-ended';
-    super(context, interlude?.description ?? describeRule(rule), { optional: rule.optional ?? false, lasting });
+    super(context, aroundWrite?.description ?? describeRule(rule), { optional: rule.optional ?? false, lasting });
   }
 
   get spent(): boolean {

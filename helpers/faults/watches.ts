@@ -13,7 +13,7 @@ export class WatchHold extends Fault {
     context: FaultContext,
     readonly resource: string,
   ) {
-    super(context, `watch ${resource}: held`, { optional: true, lasting: true });
+    super(context, `watch ${resource}: held`, { optional: true, lasting: true, onWatch: true });
   }
 
   /** Lets the events up to a version pass, and keeps the later ones. */

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { verbs } from '../kube/request-info.js';
+import { rv, stamp, text } from './event-fields.js';
 import { type Facts, factSchemas, type KindName } from './facts.js';
+import { hostEvent } from './host-event.js';
+import { ownFactsName } from './own-facts.js';
 
 export const historyVersion = 1;
 
@@ -37,6 +40,10 @@ export const headerSchema = z.object({
   timing: timingSchema,
   /** By requirement: who else could have broken it here, which makes a failure inconclusive. */
   doubts: z.record(z.string(), z.string()).optional(),
+  /** The names of the suites' own facts that it records. */
+  facts: z.array(z.string()).optional(),
+  /** Its events have the fields `onWatch`, `dbus` and `busy`. Older ones said those things in their wording alone. */
+  marked: z.boolean().optional(),
   limits: z.object({ nodes: z.number(), waitCapMs: z.number() }),
 });
 export type Header = z.infer<typeof headerSchema>;
@@ -45,19 +52,20 @@ const waitCapInProgressLimits = 30;
 
 /** A wait ends after `waitCapMs` even while it makes progress. `scale` stretches that for a large cluster. */
 export function newHeader(
-  about: Pick<Header, 'scenario' | 'seed' | 'cluster' | 'roles' | 'timing'>,
+  about: Pick<Header, 'scenario' | 'seed' | 'cluster' | 'roles' | 'timing' | 'facts'>,
   nodes: number,
   scale = 1,
 ): Header {
   const limits = { nodes, waitCapMs: about.timing.progressMs * waitCapInProgressLimits * scale };
-  return { format: 'nlc-history', version: historyVersion, startedAt: new Date().toISOString(), ...about, limits };
+  return {
+    format: 'nlc-history',
+    version: historyVersion,
+    startedAt: new Date().toISOString(),
+    ...about,
+    marked: true,
+    limits,
+  };
 }
-
-const text = z.string().optional();
-/** `seq` counts the events of a history from 0. `ms` is for people only: no verdict depends on it. */
-const stamp = { seq: z.number(), ms: z.number() };
-/** A resourceVersion, which places the event among the changes of all objects. */
-const rv = z.number();
 
 const objectEvent = z
   .object({
@@ -74,10 +82,22 @@ const objectEvent = z
     'the facts do not fit the kind',
   );
 
+/** A change of the facts that a suite has declared. */
+const ownFactsEvent = z.object({
+  ...stamp,
+  type: z.literal('facts'),
+  rv,
+  kind: z.string().regex(ownFactsName),
+  key: z.string(),
+  facts: z.record(z.string(), z.unknown()).nullable(),
+  /** What the suite's extractor threw. The facts of this kind are then unknown. */
+  error: text,
+});
+
 const requestEvent = z.object({
   ...stamp,
   type: z.literal('request'),
-  /** A role, or one of the harness's parties such as `admin` or `kubelet`. */
+  /** A role, or one of the harness's actors such as `admin` or `kubelet`. */
   actor: z.string(),
   /** Made by the harness, not through the proxy. */
   harness: z.boolean().optional(),
@@ -103,6 +123,8 @@ const faultEvent = z.object({
   description: z.string(),
   /** A correct target may never use the mechanism. */
   optional: z.boolean(),
+  /** It holds or cuts a watch, and so leaves no trace in a request. */
+  onWatch: z.boolean().optional(),
 });
 
 const processEvent = z.object({
@@ -117,26 +139,6 @@ const processEvent = z.object({
   rv: rv.optional(),
 });
 
-const hostEvent = z.object({
-  ...stamp,
-  type: z.literal('host'),
-  node: z.string(),
-  what: z.enum(['boot', 'command', 'files', 'login', 'ssh', 'health', 'signal', 'shutdown', 'inspection']),
-  detail: z.string(),
-  effect: z.enum(['read', 'change', 'reboot', 'unknown']).optional(),
-  /** Reads go without, since placing an event costs a request. */
-  rv: rv.optional(),
-  /** Files changed at some time between this version and `rv`. */
-  since: rv.optional(),
-  /** At the first boot only. */
-  os: text,
-  /** The key of an SSH login that was let in. */
-  keyHash: text,
-  found: z
-    .object({ image: z.string(), kernelArguments: z.array(z.string()), files: z.record(z.string(), z.string()) })
-    .optional(),
-});
-
 const expiryEvent = z.object({
   ...stamp,
   type: z.literal('expiry'),
@@ -146,6 +148,8 @@ const expiryEvent = z.object({
   waitedMs: z.number(),
   /** Faults and holds that were still in force. With any, the expiry is not the target's fault. */
   held: z.array(z.string()),
+  /** Why no target could have been in time, if so. It is among `held` too. */
+  busy: text,
 });
 
 /** The scenario stood still for `timing.settle` between these two versions. */
@@ -161,6 +165,7 @@ const endEvent = z.object({ ...stamp, type: z.literal('end'), stoppedEarly: text
 
 export const eventSchema = z.discriminatedUnion('type', [
   objectEvent,
+  ownFactsEvent,
   requestEvent,
   faultEvent,
   processEvent,

@@ -1,5 +1,6 @@
-// All that a history keeps of an object. A field that is not listed here never reaches the disk.
+// All that a history keeps of an object, beside what a suite declares. Any other field never reaches the disk.
 import { z } from 'zod';
+import type { OwnFacts } from './own-facts.js';
 
 const text = z.string().optional();
 const count = z.number().optional();
@@ -27,6 +28,9 @@ export const factSchemas = {
     reason: text,
     desiredDrain: text,
     lastAppliedDrain: text,
+    /** On a pool that builds its own image, a rollout may change only these. */
+    currentImage: text,
+    desiredImage: text,
     windowsVersion: text,
     keyHash: text,
   }),
@@ -44,6 +48,8 @@ export const factSchemas = {
     maxUnavailable: z.union([z.number(), z.string()]).optional(),
     /** `spec.configuration.name` */
     target: text,
+    /** The names in `spec.configuration.source`. */
+    sources: z.array(z.string()).optional(),
     /** `status.configuration.name` */
     current: text,
     generation: count,
@@ -69,7 +75,7 @@ export const factSchemas = {
   ControllerConfig: proxy,
   /** The proxy variables of the daemon's container, and no others. */
   DaemonSet: proxy,
-  ClusterOperator: z.object({ Available: text, Degraded: text }),
+  ClusterOperator: z.object({ Available: text, Degraded: text, AvailableReason: text, DegradedReason: text }),
   Machine: z.object({
     /** The key of the MachineSet that owns it. */
     set: text,
@@ -96,5 +102,7 @@ export type PoolFacts = Facts<'MachineConfigPool'>;
 /** The cluster at one moment. */
 export interface Snapshot {
   get<K extends KindName>(kind: K, key: string): Facts<K> | undefined;
+  get<F extends object>(kind: OwnFacts<F>, key: string): F | undefined;
   all<K extends KindName>(kind: K): [string, Facts<K>][];
+  all<F extends object>(kind: OwnFacts<F>): [string, F][];
 }

@@ -1,25 +1,38 @@
 import { isWrite } from '../kube/request-info.js';
-import { type EventOf, type Header, type HistoryEvent, type Role } from './events.js';
-import type { Facts, KindName, Snapshot } from './facts.js';
+import type { EventOf, Header, HistoryEvent, Role } from './events.js';
+import { type Facts, factSchemas, type KindName, type Snapshot } from './facts.js';
+import { nameOfKind, type OwnFacts } from './own-facts.js';
+import { withMarks } from './unmarked.js';
 
 /** One step in an object's life. `before` is absent at its creation and `after` at its deletion. */
-export interface Change<K extends KindName = KindName> {
-  kind: K;
+interface Step<F> {
   key: string;
   rv: number;
-  before?: Facts<K>;
-  after?: Facts<K>;
+  before?: F;
+  after?: F;
   /** The write that made the change, when the harness saw it. */
   cause?: EventOf<'request'>;
+}
+
+export interface Change<K extends KindName = KindName> extends Step<Facts<K>> {
+  kind: K;
   event: EventOf<'object'>;
 }
+
+/** A change of the facts that a suite has declared. */
+export interface OwnChange<F extends object = object> extends Step<F> {
+  kind: string;
+  event: EventOf<'facts'>;
+}
+
+type AnyChange = Change | OwnChange;
 
 export function isKind<K extends KindName>(change: Change, kind: K): change is Change<K> {
   return change.kind === kind;
 }
 
 /** Whether a process in this role made the change, rather than the harness or someone unseen. */
-export function madeBy(change: Change, role: Role): boolean {
+export function madeBy(change: Pick<Change, 'cause'>, role: Role): boolean {
   return change.cause?.actor === role && !change.cause.harness;
 }
 
@@ -66,9 +79,10 @@ export class History {
   /** The harness or a stand-in broke. */
   readonly broke: boolean;
   private readonly byType = new Map<string, HistoryEvent[]>();
-  private readonly byKind = new Map<KindName, Change[]>();
-  private readonly byObject = new Map<KindName, Map<string, Change[]>>();
-  private readonly bySeq = new Map<number, Change>();
+  private readonly byKind = new Map<string, AnyChange[]>();
+  private readonly byObject = new Map<string, Map<string, AnyChange[]>>();
+  private readonly bySeq = new Map<number, AnyChange>();
+  private readonly unreadable = new Map<string, string>();
 
   constructor(
     readonly header: Header,
@@ -83,12 +97,14 @@ export class History {
     this.lastVersion = (sound[lastSync] as EventOf<'sync'> | undefined)?.rv ?? 0;
     this.events = sound
       .slice(0, lastSync + 1)
-      .filter((event) => event.type !== 'object' || event.rv <= this.lastVersion);
+      .filter((event) => (event.type !== 'object' && event.type !== 'facts') || event.rv <= this.lastVersion)
+      .map((event) => (header.marked ? event : withMarks(event)));
     for (const event of this.events) append(this.byType, event.type, event);
     const causes = this.causesByVersion();
     this.changes = this.of('object')
       .toSorted((a, b) => a.rv - b.rv)
-      .map((event) => this.index(event, causes.get(event.rv)));
+      .map((event) => this.index(event, causes.get(event.rv)) as Change);
+    for (const event of this.of('facts').toSorted((a, b) => a.rv - b.rv)) this.index(event, causes.get(event.rv));
   }
 
   of<T extends HistoryEvent['type']>(type: T): readonly EventOf<T>[] {
@@ -96,21 +112,25 @@ export class History {
   }
 
   /** The changes of a kind, or of one of its objects. */
-  changesOf<K extends KindName>(kind: K, key?: string): readonly Change<K>[] {
-    return ((key === undefined ? this.byKind.get(kind) : this.byObject.get(kind)?.get(key)) ?? []) as Change<K>[];
+  changesOf<K extends KindName>(kind: K, key?: string): readonly Change<K>[];
+  changesOf<F extends object>(kind: OwnFacts<F>, key?: string): readonly OwnChange<F>[];
+  changesOf(kind: KindName | OwnFacts, key?: string): readonly AnyChange[];
+  changesOf(kind: KindName | OwnFacts, key?: string): readonly AnyChange[] {
+    const name = this.recordedName(kind);
+    return (key === undefined ? this.byKind.get(name) : this.objectsOf(name).get(key)) ?? [];
   }
 
-  changeFor(event: HistoryEvent): Change | undefined {
+  changeFor(event: HistoryEvent): AnyChange | undefined {
     return this.bySeq.get(event.seq);
   }
 
   at(rv: number): Snapshot {
-    const get = <K extends KindName>(kind: K, key: string): Facts<K> | undefined =>
+    const get = (kind: KindName | OwnFacts, key: string): object | undefined =>
       lastUpTo(this.changesOf(kind, key), rv)?.after;
-    const all = <K extends KindName>(kind: K): [string, Facts<K>][] =>
-      [...(this.byObject.get(kind)?.keys() ?? [])].flatMap((key) => {
-        const facts = get(kind, key);
-        return facts ? [[key, facts] as [string, Facts<K>]] : [];
+    const all = (kind: KindName | OwnFacts): [string, object][] =>
+      [...this.objectsOf(this.recordedName(kind))].flatMap(([key, changes]) => {
+        const facts = lastUpTo(changes, rv)?.after;
+        return facts ? [[key, facts] as [string, object]] : [];
       });
     return { get, all };
   }
@@ -136,9 +156,26 @@ export class History {
     return causes;
   }
 
-  private index(event: EventOf<'object'>, cause: EventOf<'request'> | undefined): Change {
+  private objectsOf(name: string): Map<string, AnyChange[]> {
+    return this.byObject.get(name) ?? new Map<string, AnyChange[]>();
+  }
+
+  /** Facts that are unknown must not read as an object that never changed. */
+  private recordedName(kind: KindName | OwnFacts): string {
+    const name = nameOfKind(kind);
+    if (name in factSchemas) return name;
+    if (!this.header.facts?.includes(name))
+      throw new Error(`the history has no facts ${name}. List them in the suite's facts, and run again`);
+    const error = this.unreadable.get(name);
+    if (error) throw new Error(error);
+    return name;
+  }
+
+  private index(event: EventOf<'object' | 'facts'>, cause: EventOf<'request'> | undefined): AnyChange {
     const { kind, key, rv } = event;
-    const objects = this.byObject.get(kind) ?? new Map<string, Change[]>();
+    const objects = this.objectsOf(kind);
+    if (event.type === 'facts' && event.error !== undefined)
+      this.unreadable.set(kind, `the extractor of ${kind} threw on ${key}: ${event.error}`);
     this.byObject.set(kind, objects);
     const change = {
       kind,
@@ -148,7 +185,7 @@ export class History {
       after: event.facts ?? undefined,
       cause,
       event,
-    };
+    } as AnyChange;
     append(objects, key, change);
     append(this.byKind, kind, change);
     this.bySeq.set(event.seq, change);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Effect, EventOf, HistoryEvent } from './events.js';
-import type { Change, History } from './history.js';
+import type { Change, History, OwnChange } from './history.js';
 
 export interface Narration {
   actor: string;
@@ -28,7 +28,7 @@ export function changedFacts(before: object | undefined, after: object | undefin
     .map((name) => [name, now?.get(name)]);
 }
 
-function changeText({ kind, key, before, after }: Change): string {
+function changeText({ kind, key, before, after }: Change | OwnChange): string {
   const subject = kind === 'Node' ? key : `${kind} ${key}`;
   if (!before || !after) return `${subject}  ${after ? 'created' : 'deleted'}`;
   const facts = changedFacts(before, after).filter(([name]) => !/generation$/i.test(name));
@@ -51,7 +51,8 @@ function requestText({ verb, resource, subresource, key, fieldSelector, status, 
 export function narrate(history: History, event: HistoryEvent): Narration {
   const harness = (text: string): Narration => ({ actor: 'harness', text });
   switch (event.type) {
-    case 'object': {
+    case 'object':
+    case 'facts': {
       const change = history.changeFor(event);
       return { actor: change?.cause?.actor ?? 'cluster', text: change ? changeText(change) : event.key };
     }

@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { z } from 'zod';
-import { SetupError } from '../errors/setup-error.js';
+import { SetupError } from '../system/setup-error.js';
 import { eventSchema, headerSchema, historyVersion } from './events.js';
 import { History } from './history.js';
 
@@ -27,6 +28,22 @@ export function parseStored<T>(schema: z.ZodType<T>, json: string, where: string
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw damaged([issue?.path.join('.'), issue?.message].filter(Boolean).join(': '));
+}
+
+/** Whether a saved run has this folder. It throws if a link stands on the way, which could lead anywhere. */
+export function hasOwnFolder(run: string, path: string): boolean {
+  let folder = run;
+  return path
+    .split('/')
+    .filter(Boolean)
+    .every((name) => {
+      const stats = lstatSync((folder = join(folder, name)), { throwIfNoEntry: false });
+      if (stats && !stats.isDirectory())
+        throw new SetupError(
+          `${folder} is a link or a file, where a run has a folder. Put the folder itself there, or run again.`,
+        );
+      return stats !== undefined;
+    });
 }
 
 /** A saved run may come from a stranger, so a link or a device in it is not followed. */

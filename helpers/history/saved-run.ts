@@ -2,11 +2,12 @@ import { createHash, randomInt } from 'node:crypto';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { SetupError } from '../errors/setup-error.js';
+import { suiteVersion } from '../system/package.js';
+import { SetupError } from '../system/setup-error.js';
 import { levels, roles } from './events.js';
 import type { History } from './history.js';
-import { parseStored, readHistory, readStored } from './reader.js';
-import { suiteVersion } from '../system/package.js';
+import { hasOwnFolder, parseStored, readHistory, readStored } from './reader.js';
+import { saidNeedsLab } from './unmarked.js';
 
 const planVersion = 1;
 export const planFile = 'run.json';
@@ -61,6 +62,8 @@ const planSchema = z.object({
     z.object({
       scenarios: z.array(scenarioId),
       skipped: z.string().optional(),
+      /** A live run skips it, and a run in the lab would not. */
+      needsLab: z.boolean().optional(),
       /** Although it is skipped, a history that shows it broken fails it. */
       watched: z.boolean().optional(),
     }),
@@ -108,24 +111,32 @@ export function writePlan(folder: string, plan: Plan): void {
   writeFileSync(join(folder, planFile), `${JSON.stringify(plan, null, 2)}\n`);
 }
 
+export const isEvidence = (name: string): boolean => name === historyFile || name.endsWith('.log');
+
 function evidenceFiles(folder: string, id: string): string[] {
-  if (!existsSync(scenarioFolder(folder, id))) return [];
+  if (!hasOwnFolder(folder, scenarioPath(id))) return [];
   return readdirSync(scenarioFolder(folder, id))
-    .filter((name) => name === historyFile || name.endsWith('.log'))
+    .filter(isEvidence)
     .sort()
     .map((name) => `${scenarioPath(id)}/${name}`);
 }
 
-export function readRun(folder: string, warn: (message: string) => void): SavedRun {
+export function readPlan(folder: string): Plan {
   const path = join(folder, planFile);
   if (!existsSync(path))
     throw new SetupError(`${folder} is not a saved run: it has no ${planFile}. Name the folder that nlc run wrote.`);
   const plan = parseStored(planSchema, readStored(path).toString(), path, planVersion);
+  for (const entry of Object.values(plan.requirements)) if (saidNeedsLab(entry.skipped)) entry.needsLab ??= true;
+  return plan;
+}
+
+export function readRun(folder: string, warn: (message: string) => void): SavedRun {
+  const plan = readPlan(folder);
   const histories = new Map<string, History>();
   const cutOff: string[] = [];
   for (const id of plannedScenarios(plan)) {
     const file = join(scenarioFolder(folder, id), historyFile);
-    if (!existsSync(file)) continue;
+    if (!hasOwnFolder(folder, scenarioPath(id)) || !existsSync(file)) continue;
     const history = readHistory(file, (warning) => {
       cutOff.push(`${scenarioPath(id)}/${historyFile}`);
       warn(warning);

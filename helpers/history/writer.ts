@@ -1,5 +1,5 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { messageOf } from '../errors/setup-error.js';
+import { messageOf } from '../system/setup-error.js';
 import type { EventDraft, Header, HistoryEvent } from './events.js';
 import { maxHistoryBytes, maxLineBytes } from './reader.js';
 import type { Secrets } from './secrets.js';

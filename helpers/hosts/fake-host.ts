@@ -4,13 +4,16 @@ import type { Server } from 'node:net';
 import { dirname, join } from 'node:path';
 import type { Kubelet } from '../actors/kubelet.js';
 import type { Fault } from '../faults/fault.js';
-import type { MachineConfig } from '../kube/objects.js';
-import type { Rig } from '../scenario/rig.js';
-import { RoleProcess } from '../scenario/role-process.js';
-import type { Player } from '../scenario/stage.js';
+import type { RoleLaunch } from '../harness/env.js';
+import type { Harness } from '../harness/harness.js';
+import { RoleProcess } from '../harness/role-process.js';
+import type { MachineConfig } from '../openshift/objects.js';
+import { isDegraded } from '../openshift/pools.js';
+import { RootFolder } from '../sandbox/root-folder.js';
+import { bridgeTo } from '../sandbox/sandbox.js';
+import { handOver } from '../sandbox/sandbox-user.js';
 import { findProgram } from '../system/programs.js';
 import { removeTree } from '../system/scratch.js';
-import { isDegraded } from '../verdicts/pools.js';
 import { loginEntry } from './commands/journal.js';
 import { dbusServer, isDbusRead } from './dbus.js';
 import { ExecutorServer } from './executor-server.js';
@@ -20,9 +23,6 @@ import { HostRecord } from './host-record.js';
 import type { HostState } from './host-state.js';
 import { KubeletHealth } from './kubelet-health.js';
 import { type HostOptions, provision } from './provision.js';
-import { RootFolder } from './root-folder.js';
-import { bridgeTo } from './sandbox.js';
-import { handOver } from './sandbox-user.js';
 
 const kubeletHealthPort = 10248;
 const bootIdPath = '/proc/sys/kernel/random/boot_id';
@@ -42,40 +42,42 @@ export class FakeHost {
   private poweredOff = false;
 
   constructor(
-    private readonly rig: Rig,
+    private readonly harness: Harness,
     private readonly kubelet: Kubelet,
-    private readonly player: Player,
+    private readonly roleLaunch: RoleLaunch,
     readonly name: string,
     config: MachineConfig,
     private readonly options: HostOptions,
   ) {
-    this.folder = rig.folder('host');
-    this.root = new RootFolder(join(this.folder, 'root'), player.sandbox !== undefined);
+    this.folder = harness.folder('host');
+    this.root = new RootFolder(join(this.folder, 'root'), roleLaunch.sandbox !== undefined);
     this.state = provision(this.root, config, options);
-    this.record = new HostRecord(rig, name);
-    this.health = new KubeletHealth(rig, this.record);
+    this.record = new HostRecord(harness, name);
+    this.health = new KubeletHealth(harness, this.record);
     const ignored = [
-      ...player.host.ownState,
-      ...(player.sandbox ? [...player.sandbox.mounts, player.command[0] ?? '', process.execPath, '/usr/bin/node'] : []),
+      ...roleLaunch.host.ownState,
+      ...(roleLaunch.sandbox
+        ? [...roleLaunch.sandbox.mounts, roleLaunch.command[0] ?? '', process.execPath, '/usr/bin/node']
+        : []),
     ];
-    this.tree = new FileTree(this.root.path, ignored, (content) => rig.secrets.digest(content));
+    this.tree = new FileTree(this.root.path, ignored, (content) => harness.secrets.digest(content));
     const { state, record } = this;
     this.commands = new HostCommands(
-      rig,
+      harness,
       { state, record, compareFiles: () => this.compareFiles(), reboot: (answer) => this.reboot(answer) },
-      player.host.commands,
+      roleLaunch.host.commands,
     );
-    this.executors = new ExecutorServer((call) => rig.inBackground(this.commands.serve(call)));
-    this.daemon = new RoleProcess(rig, 'daemon', player, name);
-    rig.onClose(() => [this.executors, this.health].forEach((server) => server.stop()));
-    rig.onClose(() => this.dbus?.close());
+    this.executors = new ExecutorServer((call) => harness.inBackground(this.commands.serve(call)));
+    this.daemon = new RoleProcess(harness, 'daemon', roleLaunch, name);
+    harness.onClose(() => [this.executors, this.health].forEach((server) => server.stop()));
+    harness.onClose(() => this.dbus?.close());
   }
 
   /** The first boot. The node must have registered. */
   async start(): Promise<void> {
-    const { rig, root, executors, health, name } = this;
+    const { harness, root, executors, health, name } = this;
     await Promise.all([executors.start(), health.start()]);
-    rig.secrets.add(executors.token);
+    harness.secrets.add(executors.token);
     root.write(
       '/.nlc/executor',
       executors.script(root.sandboxed ? '/usr/bin/bash' : (findProgram('bash') ?? '/bin/bash')),
@@ -97,8 +99,8 @@ export class FakeHost {
     });
     await this.compareFiles();
     // With a scan on each side of every write to the node, a file's change falls under one state of the node.
-    rig.proxy.aroundNodeWrites.set(name, async (rv) => {
-      if (rv !== undefined) await rig.recorder.shows('Node', rv);
+    harness.apiProxy.aroundNodeWrites.set(name, async (rv) => {
+      if (rv !== undefined) await harness.recorder.shows('Node', rv);
       await this.compareFiles();
     });
     await this.record.place({ what: 'boot', detail: `first boot as ${this.state.kind}`, os: this.state.kind });
@@ -115,7 +117,7 @@ export class FakeHost {
   holdChangesWhileDone(): Fault {
     return this.commands.hold(
       `commands that change ${this.name} while it is Done: slow`,
-      () => this.rig.recorder.get('Node', this.name)?.state === 'Done',
+      () => this.harness.recorder.get('Node', this.name)?.state === 'Done',
     );
   }
 
@@ -132,14 +134,14 @@ export class FakeHost {
 
   /** As systemd shuts down: SIGTERM to what the daemon is running, then to the daemon, and SIGKILL if it stays. */
   async powerOff(): Promise<void> {
-    const { rig, name } = this;
+    const { harness, name } = this;
     this.poweredOff = true;
     await this.compareFiles();
     await this.record.place({ what: 'shutdown', detail: 'shutting down' });
-    const degraded = (): boolean => [rig.recorder.get('Node', name)].some((node) => node && isDegraded(node));
-    if (this.commands.terminateRunning()) await rig.waits.allow(degraded);
+    const degraded = (): boolean => [harness.recorder.get('Node', name)].some((node) => node && isDegraded(node));
+    if (this.commands.terminateRunning()) await harness.waits.allow(degraded);
     await this.daemon.terminate();
-    rig.proxy.aroundNodeWrites.delete(name);
+    harness.apiProxy.aroundNodeWrites.delete(name);
   }
 
   private compareFiles(): Promise<void> {
@@ -164,10 +166,10 @@ export class FakeHost {
 
   /** The executors, and the target file's files. */
   private install(wanted: (path: string) => boolean): void {
-    const programs = [...this.commands.programs.keys(), ...this.player.host.commands.map(({ program }) => program)];
+    const programs = [...this.commands.programs.keys(), ...this.roleLaunch.host.commands.map(({ program }) => program)];
     const paths = programs.map((program) => (program.startsWith('/') ? program : `/usr/bin/${program}`));
     for (const path of paths.filter(wanted)) this.root.link(path, this.root.seen('/.nlc/executor'));
-    for (const [path, text] of Object.entries(this.player.rootFiles)) if (wanted(path)) this.root.write(path, text);
+    for (const [path, text] of Object.entries(this.roleLaunch.rootFiles)) if (wanted(path)) this.root.write(path, text);
   }
 
   // In a sandbox these lie over the real /proc, from outside the root.
@@ -183,9 +185,9 @@ export class FakeHost {
     this.dbus?.close();
     root.write('/run/systemd/', '');
     this.dbus = dbusServer((member) => {
-      const event = { what: 'command', detail: `D-Bus ${member}` } as const;
+      const event = { what: 'command', detail: `D-Bus ${member}`, dbus: true } as const;
       if (isDbusRead(member)) this.record.note({ ...event, effect: 'read' });
-      else this.rig.inBackground(this.record.place({ ...event, effect: 'unknown' }));
+      else this.harness.inBackground(this.record.place({ ...event, effect: 'unknown' }));
     });
     await once(this.dbus.listen(root.outside('/run/systemd/private')), 'listening');
     if (root.sandboxed) handOver(this.folder);

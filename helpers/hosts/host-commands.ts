@@ -1,11 +1,11 @@
-import { Gates } from '../actors/gates.js';
-import type { Fault } from '../faults/fault.js';
-import type { Rig } from '../scenario/rig.js';
+import { CommandTrap } from '../faults/command-trap.js';
+import type { Fault, FaultContext } from '../faults/fault.js';
+import { Gates } from '../faults/gates.js';
+import type { CannedAnswer } from '../harness/host-needs.js';
 import type { Action, Invocation, Program } from './commands/command.js';
-import { type CannedAnswer, cannedAction, programsOf } from './commands/programs.js';
+import { cannedAction, programsOf } from './commands/programs.js';
 import type { HostRecord } from './host-record.js';
 import type { HostState } from './host-state.js';
-import { CommandTrap } from './command-trap.js';
 
 export interface CommandHost {
   state: HostState;
@@ -24,12 +24,12 @@ export class HostCommands {
   private readonly gates: Gates;
 
   constructor(
-    private readonly rig: Rig,
+    private readonly context: FaultContext & { commandTraps: CommandTrap[] },
     private readonly host: CommandHost,
     private readonly canned: CannedAnswer[],
   ) {
     this.programs = programsOf(host.state.kind);
-    this.gates = new Gates(rig);
+    this.gates = new Gates(context);
   }
 
   /** Holds each command that would change the host, and whose line `applies` accepts. */
@@ -39,13 +39,13 @@ export class HostCommands {
 
   /** The next command whose line matches exits with 1, and does nothing. */
   failOnce(pattern: RegExp): Fault {
-    const trap = new CommandTrap(this.rig, {
+    const trap = new CommandTrap(this.context, {
       description: `the command ${pattern.source}: fails`,
       matches: (line, node) => node === this.host.record.node && pattern.test(line),
       optional: true,
       spring: () => Promise.resolve('fail'),
     });
-    this.rig.commandTraps.push(trap);
+    this.context.commandTraps.push(trap);
     return trap;
   }
 
@@ -63,7 +63,7 @@ export class HostCommands {
   async serve(call: Invocation): Promise<void> {
     const detail = [call.program, ...call.args].join(' ');
     const { record } = this.host;
-    const trap = this.rig.commandTraps.find((candidate) => candidate.catches(detail, record.node));
+    const trap = this.context.commandTraps.find((candidate) => candidate.catches(detail, record.node));
     const fate = trap ? await trap.setting.spring(record.node) : 'run';
     if (fate === 'drop') return;
     if (fate === 'fail') {

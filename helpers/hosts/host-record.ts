@@ -1,5 +1,5 @@
+import type { Recording } from '../harness/recording.js';
 import type { EventOf } from '../history/events.js';
-import type { Rig } from '../scenario/rig.js';
 import type { FileTree } from './file-tree.js';
 
 export type HostEventDraft = Omit<EventOf<'host'>, 'seq' | 'ms' | 'type' | 'node'>;
@@ -12,25 +12,25 @@ export class HostRecord {
   private scans: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly rig: Rig,
+    private readonly recording: Pick<Recording, 'history' | 'recorder' | 'secrets' | 'waits'>,
     readonly node: string,
   ) {}
 
   note(event: HostEventDraft): void {
-    const detail = this.rig.secrets.scrub(event.detail).slice(0, longestDetail);
-    this.rig.history.record({ type: 'host', node: this.node, ...event, detail });
-    this.rig.waits.wake();
+    const detail = this.recording.secrets.scrub(event.detail).slice(0, longestDetail);
+    this.recording.history.record({ type: 'host', node: this.node, ...event, detail });
+    this.recording.waits.wake();
   }
 
   /** The caller keeps the thing from going on until this resolves, so the version is exact. */
   async place(event: HostEventDraft): Promise<void> {
-    this.note({ ...event, rv: await this.rig.recorder.position() });
+    this.note({ ...event, rv: await this.recording.recorder.position() });
   }
 
   /** A file changed at some time between the start of the last scan and the end of this one. */
   compare(tree: FileTree): Promise<void> {
     const scan = this.scans.then(async () => {
-      const [since, startedAt] = [this.scannedAt, await this.rig.recorder.position()];
+      const [since, startedAt] = [this.scannedAt, await this.recording.recorder.position()];
       const paths = tree.scan();
       this.scannedAt = startedAt;
       if (since > 0 && paths.length > 0)

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-
-export type HostKind = 'rhcos' | 'rhel';
+import type { HostKind } from '../harness/host-needs.js';
 
 export interface Deployment {
   image: string;
@@ -30,7 +29,7 @@ export class HostState extends EventEmitter<{ entry: [JournalEntry] }> {
     return this.bootIds.at(-1) ?? '';
   }
 
-  stage(change: Partial<Deployment>): void {
+  env(change: Partial<Deployment>): void {
     this.staged = { ...(this.staged ?? this.booted), ...change };
   }
 

@@ -1,8 +1,9 @@
-import { filesOf, oldSshKeysPath, sshKeysOf, sshKeysPath } from '../kube/ignition.js';
-import { annotations, initialAnnotationsPath } from '../kube/names.js';
-import type { MachineConfig } from '../kube/objects.js';
-import { type HostKind, HostState } from './host-state.js';
-import type { RootFolder } from './root-folder.js';
+import type { HostKind } from '../harness/host-needs.js';
+import { filesOf, oldSshKeysPath, sshKeysOf, sshKeysPath } from '../openshift/ignition.js';
+import { annotations, initialAnnotationsPath } from '../openshift/names.js';
+import type { MachineConfig } from '../openshift/objects.js';
+import type { RootFolder } from '../sandbox/root-folder.js';
+import { HostState } from './host-state.js';
 
 export interface HostOptions {
   kind: HostKind;

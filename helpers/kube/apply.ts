@@ -1,16 +1,10 @@
 import { hasStatus, type KubeClient } from './client.js';
-import { groupPath, type Kind } from './kinds.js';
+import type { Kind } from './kinds.js';
 import { type AnyObject, keyOf, type KubeObject } from './objects.js';
-
-interface Discovery {
-  resources: { name: string; kind: string; namespaced: boolean }[];
-}
+import { servedResources } from './typed.js';
 
 export async function discoverKind(client: KubeClient, apiVersion: string, kind: string): Promise<Kind<AnyObject>> {
-  const { resources } = await client.send<Discovery>('GET', groupPath(apiVersion)).catch((error: unknown) => {
-    if (hasStatus(error, 404)) return { resources: [] };
-    throw error;
-  });
+  const resources = await servedResources(client.connection, apiVersion);
   const found = resources.find((resource) => resource.kind === kind && !resource.name.includes('/'));
   if (!found) throw new Error(`the cluster does not serve ${kind} in ${apiVersion}`);
   return { apiVersion, kind, plural: found.name, namespaced: found.namespaced };

@@ -28,6 +28,9 @@ export interface Exchange {
   reply: unknown;
 }
 
+/** For p-map: more requests at a time than this make an API server no faster. */
+export const manyRequests = { concurrency: 16 };
+
 const metadataOnly = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1';
 
 export class KubeClient {

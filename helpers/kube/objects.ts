@@ -70,7 +70,7 @@ export interface DisruptionBudget extends KubeObject {
   status?: { observedGeneration?: number; disruptionsAllowed?: number; disruptedPods?: Record<string, string> };
 }
 
-export interface Workload extends KubeObject {
+export interface AppsObject extends KubeObject {
   spec: { replicas?: number; selector: LabelSelector; template: { metadata: { labels: Labels }; spec: V1PodSpec } };
   status?: { observedGeneration?: number };
 }
@@ -89,106 +89,6 @@ export interface Lease extends KubeObject {
   spec?: { holderIdentity?: string; leaseDurationSeconds?: number; renewTime?: string };
 }
 
-export interface ClusterVersion extends KubeObject {
-  spec: object;
-  status?: { desired?: { version?: string }; conditions?: Condition[] };
-}
-
-export interface PoolStatus {
-  observedGeneration?: number;
-  configuration?: { name?: string };
-  machineCount?: number;
-  updatedMachineCount?: number;
-  readyMachineCount?: number;
-  unavailableMachineCount?: number;
-  degradedMachineCount?: number;
-  conditions?: Condition[];
-}
-
-export interface Pool extends KubeObject {
-  spec: {
-    nodeSelector?: LabelSelector;
-    machineConfigSelector?: LabelSelector;
-    paused?: boolean;
-    maxUnavailable?: number | string;
-    configuration?: { name?: string };
-  };
-  status?: PoolStatus;
-}
-
-export interface IgnitionFile {
-  path: string;
-  mode?: number;
-  overwrite?: boolean;
-  contents?: { source?: string; compression?: string };
-}
-
-export interface IgnitionUnit {
-  name: string;
-  enabled?: boolean;
-  mask?: boolean;
-  contents?: string;
-  dropins?: { name: string; contents?: string }[];
-}
-
-export interface Ignition {
-  ignition: { version: string };
-  storage?: { files?: IgnitionFile[] };
-  systemd?: { units?: IgnitionUnit[] };
-  passwd?: { users?: { name: string; sshAuthorizedKeys?: string[] }[] };
-}
-
-export interface MachineConfig extends KubeObject {
-  spec: { config?: Ignition | null; kernelArguments?: string[] | null; osImageURL?: string };
-}
-
-export interface ProxySettings {
-  httpProxy?: string;
-  httpsProxy?: string;
-  noProxy?: string;
-}
-
-export interface ControllerConfig extends KubeObject {
-  spec: { proxy?: ProxySettings | null; baseOSContainerImage?: string } & Record<string, unknown>;
-}
-
-export interface Proxy extends KubeObject {
-  spec: ProxySettings;
-  status?: ProxySettings;
-}
-
-export interface ClusterOperator extends KubeObject {
-  spec: object;
-  status?: { conditions?: Condition[] };
-}
-
-export interface Machine extends KubeObject {
-  spec: {
-    providerID?: string;
-    providerSpec?: { value?: { cloud?: string } };
-    metadata?: { labels?: Labels; annotations?: Labels };
-    taints?: Taint[];
-    lifecycleHooks?: Partial<Record<'preDrain' | 'preTerminate', { name: string; owner: string }[]>>;
-  };
-  status?: {
-    phase?: string;
-    errorReason?: string;
-    addresses?: Address[];
-    nodeRef?: { kind: string; name: string; uid?: string };
-    conditions?: Condition[];
-  };
-}
-
-export interface MachineSet extends KubeObject {
-  spec: {
-    replicas?: number;
-    deletePolicy?: 'Random' | 'Newest' | 'Oldest';
-    selector: LabelSelector;
-    template: { metadata: { labels: Labels }; spec: Machine['spec'] };
-  };
-  status?: { replicas?: number; readyReplicas?: number };
-}
-
 /** `namespace/name`, or the bare name of a cluster-scoped object. */
 export function keyOf({ metadata }: KubeObject): string {
   return metadata.namespace ? `${metadata.namespace}/${metadata.name}` : metadata.name;
@@ -200,3 +100,6 @@ export function versionOf(object: { metadata: { resourceVersion?: string } }): n
 
 /** The time now, as a Lease wants it. */
 export const microTime = (): string => new Date().toISOString().replace('Z', '000Z');
+
+export const isTrue = (object: { status?: { conditions?: Condition[] } } | undefined, type: string): boolean =>
+  object?.status?.conditions?.some((condition) => condition.type === type && condition.status === 'True') ?? false;

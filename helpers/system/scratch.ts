@@ -14,8 +14,8 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
-import { SetupError } from '../errors/setup-error.js';
 import { birthOf, sessionLeadersIn } from './processes.js';
+import { SetupError } from './setup-error.js';
 
 const prefix = 'nlc-run-';
 const starting = 'starting';
@@ -46,6 +46,9 @@ export function removeTree(path: string): void {
   rmSync(path, { recursive: true, force: true, maxRetries: 10, retryDelay: 50 });
 }
 
+const created = new Set<Scratch>();
+process.on('exit', () => created.forEach((scratch) => scratch.destroy()));
+
 /**
  * A run's temporary folder. It also lists the process groups that the run's processes have started, so that they
  * can be ended even after their parent was killed.
@@ -58,7 +61,7 @@ export class Scratch {
     const parent = parentFolder();
     Scratch.sweep(parent);
     const scratch = new Scratch(mkdtempSync(join(parent, prefix)));
-    process.on('exit', () => scratch.destroy());
+    created.add(scratch);
     // A sandboxed target runs as another user, and must reach its own folder.
     chmodSync(scratch.path, 0o711);
     mkdirSync(join(scratch.path, 'groups'), 0o700);
@@ -146,6 +149,7 @@ export class Scratch {
   }
 
   destroy(): void {
+    created.delete(this);
     if (!lstatSync(join(this.path, 'groups'), { throwIfNoEntry: false })) return removeTree(this.path);
     this.endGroups();
     this.runLastCommand();

@@ -1,6 +1,7 @@
-import { messageOf } from '../errors/setup-error.js';
+import type { HistoryEvent } from '../history/events.js';
 import type { History } from '../history/history.js';
 import { narrate } from '../history/narrate.js';
+import { messageOf } from '../system/setup-error.js';
 import { type Evidence, inconclusive, type Outcome, type Requirement } from './requirement.js';
 
 export interface EvidenceLine {
@@ -18,11 +19,13 @@ export interface Finding {
   verdict: Outcome['verdict'];
   reason: string;
   evidence?: EvidenceLine[];
+  /** Equal for failures that break a requirement in the same way, on whichever object and however they are worded. */
+  clause?: string;
   /** The file that replays its scenario, if that was a trial of an exploration. */
   schedule?: string;
 }
 
-export function unfiredFaults(history: History, optional: boolean): string[] {
+export function faultsNotFired(history: History, { optional }: { optional: boolean }): string[] {
   const faults = history.of('fault');
   const fired = new Set(faults.filter(({ phase }) => phase === 'fired').map(({ id }) => id));
   return faults
@@ -42,7 +45,7 @@ function outcomeOf(requirement: Requirement, history: History): Outcome {
   const outcome = requirement.check(history);
   if (outcome.verdict === 'fail') return outcome;
   if (history.incomplete) return inconclusive(history.incomplete);
-  const [unfired] = unfiredFaults(history, false);
+  const [unfired] = faultsNotFired(history, { optional: false });
   return unfired && outcome.verdict === 'pass' ? inconclusive(`a fault never fired: ${unfired}`) : outcome;
 }
 
@@ -55,6 +58,17 @@ function evidenceLines(history: History, evidence: Evidence[]): EvidenceLine[] {
   return [...lines.values()].sort((a, b) => a.seq - b.seq);
 }
 
+function subjectOf(event: HistoryEvent): string {
+  if (event.type === 'request') return `${event.verb} ${event.resource}`;
+  return 'kind' in event ? event.kind : 'what' in event ? `${event.type} ${event.what}` : event.type;
+}
+
+/** What the deciding events are about. Those are the last one, and any that has a note. */
+function clauseOf(evidence: Evidence[]): string {
+  const deciding = evidence.filter(({ note }, index) => note !== undefined || index === evidence.length - 1);
+  return [...new Set(deciding.map(({ event }) => subjectOf(event)))].sort().join(', ');
+}
+
 /** Undefined when the history has no say: a scenario that does not name a requirement can only fail it. */
 export function findingIn(history: History, requirement: Requirement): Finding | undefined {
   if (!isReadBy(history, requirement)) return undefined;
@@ -65,7 +79,10 @@ export function findingIn(history: History, requirement: Requirement): Finding |
     const finding = { ...subject, verdict: outcome.verdict, reason: outcome.reason };
     const doubt = outcome.verdict === 'fail' ? (outcome.doubt ?? history.header.doubts?.[requirement.id]) : undefined;
     if (doubt) return { ...subject, verdict: 'inconclusive', reason: `${outcome.reason}, but ${doubt}` };
-    if (outcome.verdict === 'fail') return { ...finding, evidence: evidenceLines(history, outcome.evidence) };
+    if (outcome.verdict === 'fail') {
+      const clause = outcome.clause ?? clauseOf(outcome.evidence);
+      return { ...finding, clause, evidence: evidenceLines(history, outcome.evidence) };
+    }
     return judges.includes(requirement.id) ? finding : undefined;
   } catch (error) {
     // Told in any scenario, since the failure that it missed could be in any.

@@ -30,6 +30,8 @@ export interface RequirementResult {
   clusters: string[];
   /** It passed on a live cluster only, where few faults can be injected. */
   liveOnly: boolean;
+  /** It was skipped, and only because no live cluster like this one can show it. */
+  needsLab?: true;
   findings: PlacedFinding[];
 }
 
@@ -138,6 +140,7 @@ function resultOf(requirement: Requirement, runs: readonly Run[]): RequirementRe
     failedAsExpected: verdict === 'fail' && deciding.every(isExpected),
     clusters: [...new Set(deciding.map(({ cluster }) => cluster))],
     liveOnly: verdict === 'pass' && deciding.every(({ run }) => live[run]),
+    ...(verdict === 'skipped' && runs.some(({ plan }) => plan.requirements[id]?.needsLab) && { needsLab: true }),
     findings,
   };
 }

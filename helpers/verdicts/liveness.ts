@@ -1,15 +1,15 @@
 import type { KindName, Snapshot } from '../history/facts.js';
 import { type History, lastUpTo } from '../history/history.js';
-import { fail, inconclusive, type Outcome, pass, type Proof } from './requirement.js';
-
-/** How an expiry's `held` begins when nothing could have been in time. */
-export const tooBusy = 'the machine is too busy';
+import { nameOfKind, type OwnFacts } from '../history/own-facts.js';
+import { fail, inClause, inconclusive, type Outcome, pass, type Proof } from './requirement.js';
 
 /** What keeps a snapshot from being the promised one. */
 export interface Shortfall {
   reason: string;
-  kind: KindName;
+  kind: KindName | OwnFacts;
   key: string;
+  /** Tells it from the other things that may be missing of such an object. */
+  clause?: string;
 }
 
 export interface Eventuality {
@@ -28,13 +28,11 @@ export function eventually(history: History, { since, shortfall, witness, contex
       expiry.held.length === 0 && expiry.rv >= since ? shortfall(history.at(expiry.rv), expiry.rv) : undefined;
     if (!missing) continue;
     const lastChange = lastUpTo(history.changesOf(missing.kind, missing.key), expiry.rv);
-    return fail(missing.reason, ...(context?.(missing, expiry.rv) ?? []), lastChange?.event, expiry);
+    const failure = fail(missing.reason, ...(context?.(missing, expiry.rv) ?? []), lastChange?.event, expiry);
+    return inClause(`${nameOfKind(missing.kind)} ${missing.clause ?? 'shortfall'}`, failure);
   }
   const missing = shortfall(history.final, history.lastVersion);
   if (!missing) return pass(witness);
-  const busy = history
-    .of('expiry')
-    .flatMap(({ held }) => held)
-    .find((hindrance) => hindrance.startsWith(tooBusy));
+  const busy = history.of('expiry').find((expiry) => expiry.busy)?.busy;
   return inconclusive(`${busy ?? "the scenario ended before the target's time was up"}: ${missing.reason}`);
 }

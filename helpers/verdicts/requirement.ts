@@ -10,7 +10,25 @@ export interface Evidence {
 
 export type Outcome =
   | { verdict: 'pass' | 'inconclusive'; reason: string }
-  | { verdict: 'fail'; reason: string; evidence: Evidence[]; doubt?: string };
+  | { verdict: 'fail'; reason: string; evidence: Evidence[]; doubt?: string; clause?: string };
+
+/** A change of a live cluster that reaches beyond the run's own pool, and that the user must allow by its own flag. */
+export type Consent = 'proxy' | 'key';
+
+/** What only some live clusters have. */
+export type LiveNeed = 'no-proxy' | 'controller-pod' | 'windows-set-of-two';
+
+/** What a live cluster can show of a requirement, beyond the live scenarios that judge it. */
+export interface LiveTraits {
+  /** Its live scenarios judge it only on a cluster that has this. */
+  needs?: LiveNeed;
+  /** Nothing can be held there, so a live run can fail it and never pass it. A consent narrows that to its scenarios. */
+  watched?: true | Consent;
+  /** `nlc observe` judges it, since any upgrade gives it a witness, or reports it only when it looks broken. */
+  observed?: 'judged' | 'watched';
+  /** Who else could have broken it under `nlc observe`, which makes a failure there inconclusive. */
+  doubt?: string;
+}
 
 export interface Requirement {
   /** `suite/name` */
@@ -22,6 +40,7 @@ export interface Requirement {
   kind: 'safety' | 'liveness';
   /** The public report of a bug that broke the promise. */
   bug?: string;
+  live?: LiveTraits;
   check(history: History): Outcome;
 }
 
@@ -46,6 +65,10 @@ export function fail(reason: string, ...proof: Proof[]): Outcome {
     .map((item) => ('event' in item ? { event: item.event, note: item.note } : { event: item }));
   return { verdict: 'fail', reason, evidence };
 }
+
+/** Names the part of a promise that a failure is about, where its evidence alone would not tell it from another. */
+export const inClause = (clause: string, outcome: Outcome): Outcome =>
+  outcome.verdict === 'fail' ? { ...outcome, clause } : outcome;
 
 /** Looks broken, but someone other than the target could have broken it. It is reported as inconclusive. */
 export const doubtful = (reason: string, doubt: string): Outcome => ({ verdict: 'fail', reason, evidence: [], doubt });

@@ -1,11 +1,11 @@
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AllureReport, resolveConfig } from '@allurereport/core';
 import type { SavedRun } from '../../helpers/history/saved-run.js';
 import { removeTree } from '../../helpers/system/scratch.js';
 import type { Report } from '../report.js';
-import { allureResults } from './results.js';
+import { writeAllureResults } from './write-results.js';
 
 /** Allure has no switch for its analytics tag. */
 function withoutAnalytics(html: string): string {
@@ -17,12 +17,13 @@ function withoutAnalytics(html: string): string {
   return stripped;
 }
 
-export async function allureHtml(report: Report, runs: readonly SavedRun[]): Promise<string> {
+/** The page of what allure-mocha writes. That is also added to the folder `keepIn`, if one is given. */
+export async function allureHtml(report: Report, runs: readonly SavedRun[], keepIn?: string): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'nlc-allure-'));
   const [input, output] = [join(folder, 'results'), join(folder, 'report')];
   try {
-    mkdirSync(input);
-    for (const [name, content] of allureResults(report, runs)) writeFileSync(join(input, name), content);
+    await writeAllureResults({ report, runs }, input);
+    if (keepIn !== undefined) cpSync(input, keepIn, { recursive: true });
     const config = await resolveConfig({
       // Not the target's name: Allure puts it into a script unescaped.
       name: 'Node lifecycle conformance',

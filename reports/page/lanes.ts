@@ -1,7 +1,7 @@
 // Which lane an event belongs on, and the states that each lane shows.
 import type { EventOf, HistoryEvent } from '../../helpers/history/events.js';
-import { kindOfResource } from '../../helpers/history/extract.js';
 import type { History } from '../../helpers/history/history.js';
+import { kindOfResource } from '../../helpers/openshift/extract.js';
 import type { Lane, Span } from './model.js';
 import { type State, stateOf } from './states.js';
 
@@ -61,7 +61,7 @@ export class Lanes {
 
   private laneOf(event: HistoryEvent): Lane {
     if ('node' in event && event.node) return this.lane('Node', event.node);
-    if (event.type === 'object') return this.objectLane(event.kind, event.key);
+    if (event.type === 'object' || event.type === 'facts') return this.objectLane(event.kind, event.key);
     if (event.type === 'request') return this.requestLane(event);
     if (event.type === 'process') return this.lane('role', event.role);
     if (event.type === 'fault') return this.lane('fault', 'injected fault', String(event.id));

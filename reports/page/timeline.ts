@@ -10,6 +10,7 @@ import type { Field, Mark, Shape, Timeline } from './model.js';
 
 const shapes: Record<string, Shape> = {
   object: 'change',
+  facts: 'change',
   request: 'request',
   host: 'host',
   process: 'process',

@@ -1,4 +1,3 @@
-import { describeScenario } from '../../helpers/scenario/spec.js';
-import { drain } from './suite.js';
+import { describeSuite } from '../../index.js';
 
-for (const scenario of drain.scenarios) describeScenario(scenario);
+await describeSuite('drain');

@@ -1,4 +1,5 @@
-import type { Suite } from '../../helpers/scenario/scenario.js';
+import type { Suite } from '../../helpers/world/scenario.js';
+import { adminCordon as liveAdminCordon, budgetBlocks, writesRefused } from './live.js';
 import { drainAckTrue } from './requirements/drain-ack-true.js';
 import { hostWaits } from './requirements/host-waits.js';
 import { keepsAdminCordon } from './requirements/keeps-admin-cordon.js';
@@ -32,6 +33,7 @@ import { uncordonOnStaleWatch } from './scenarios/uncordon-on-stale-watch.js';
 import { uncordonReplyLost } from './scenarios/uncordon-reply-lost.js';
 import { uncordonTimesOut } from './scenarios/uncordon-times-out.js';
 import { uncordonedMidDrain } from './scenarios/uncordoned-mid-drain.js';
+import { rollout } from './workload.js';
 
 export const drain: Suite = {
   name: 'drain',
@@ -72,4 +74,6 @@ export const drain: Suite = {
     targetingReplyLost,
     taintAddedMidWrite,
   ],
+  liveScenarios: [writesRefused, budgetBlocks, liveAdminCordon],
+  workload: rollout,
 };

@@ -1,6 +1,5 @@
-import { moves } from '../../helpers/explore/schedule.js';
-import { workload } from '../../helpers/explore/workload.js';
-import { fileSpec, image } from '../../helpers/scenario/baseline.js';
+import { fileSpec, image } from '../../helpers/world/baseline.js';
+import { moves, workload } from '../../helpers/world/workload.js';
 import { oneReboot } from './requirements/one-reboot.js';
 import { recovers } from './requirements/recovers.js';
 

@@ -1,4 +1,3 @@
-import { describeScenario } from '../../helpers/scenario/spec.js';
-import { proxy } from './suite.js';
+import { describeSuite } from '../../index.js';
 
-for (const scenario of proxy.scenarios) describeScenario(scenario);
+await describeSuite('proxy');

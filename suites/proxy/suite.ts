@@ -1,4 +1,5 @@
-import type { Suite } from '../../helpers/scenario/scenario.js';
+import type { Suite } from '../authoring.js';
+import { proxyChangedAndReverted } from './live.js';
 import { appliesOnce } from './requirements/applies-once.js';
 import { degradedTracksPause } from './requirements/degraded-tracks-pause.js';
 import { instantUnpause } from './requirements/instant-unpause.js';
@@ -18,6 +19,7 @@ import { revertMidRollout } from './scenarios/revert-mid-rollout.js';
 import { setAndRevert } from './scenarios/set-and-revert.js';
 import { twoChangesWhilePaused } from './scenarios/two-changes-while-paused.js';
 import { unpauseRightAfterRevert } from './scenarios/unpause-right-after-revert.js';
+import { revertAndReplace } from './workload.js';
 
 export const proxy: Suite = {
   name: 'proxy',
@@ -44,4 +46,6 @@ export const proxy: Suite = {
     revertMidRollout,
     unpauseRightAfterRevert,
   ],
+  liveScenarios: [proxyChangedAndReverted],
+  workload: revertAndReplace,
 };

@@ -1,5 +1,4 @@
-import { workload } from '../../helpers/explore/workload.js';
-import { proxyUrl } from '../../helpers/scenario/cluster-proxy.js';
+import { proxyUrl, workload } from '../authoring.js';
 import { appliesOnce } from './requirements/applies-once.js';
 import { degradedTracksPause } from './requirements/degraded-tracks-pause.js';
 import { reachesDaemons } from './requirements/reaches-daemons.js';
@@ -16,7 +15,7 @@ export const revertAndReplace = workload({
   },
   // The workload itself pauses every pool, which leaves no room for another pause or pool.
   moves: ['remove-role', 'cordon', 'delete-node'],
-  prepare: ({ proxy }) => proxy.prepareCluster(),
+  prepare: ({ proxy }) => proxy.addThreeNodes(),
   steps: [
     {
       name: 'set',

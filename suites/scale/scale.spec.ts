@@ -1,4 +1,3 @@
-import { describeScenario } from '../../helpers/scenario/spec.js';
-import { scale } from './suite.js';
+import { describeSuite } from '../../index.js';
 
-for (const scenario of scale.scenarios) describeScenario(scenario);
+await describeSuite('scale');

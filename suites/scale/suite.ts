@@ -1,4 +1,5 @@
-import type { Suite } from '../../helpers/scenario/scenario.js';
+import type { Suite } from '../../helpers/world/scenario.js';
+import { machinesComeAndGo, machinesJoin, machinesLeave } from './live.js';
 import { controllerStaysUp } from './requirements/controller-stays-up.js';
 import { countsFollowNodes } from './requirements/counts-follow-nodes.js';
 import { daemonStaysUp } from './requirements/daemon-stays-up.js';
@@ -15,9 +16,10 @@ import { removedDuringDrain } from './scenarios/removed-during-drain.js';
 import { removedDuringReboot } from './scenarios/removed-during-reboot.js';
 import { rhelReplacesRhcos } from './scenarios/rhel-replaces-rhcos.js';
 import { scaleDownAtFirstDone } from './scenarios/scale-down-at-first-done.js';
-import { scaleUpMidRollout } from './scenarios/scale-up-mid-rollout.js';
 import { scaleUp } from './scenarios/scale-up.js';
+import { scaleUpMidRollout } from './scenarios/scale-up-mid-rollout.js';
 import { upDownAndToZero } from './scenarios/up-down-and-to-zero.js';
+import { upAndDown } from './workload.js';
 
 export const scale: Suite = {
   name: 'scale',
@@ -44,4 +46,6 @@ export const scale: Suite = {
     removedDuringReboot,
     scaleUpMidRollout,
   ],
+  liveScenarios: [machinesJoin, machinesComeAndGo, machinesLeave],
+  workload: upAndDown,
 };

@@ -1,7 +1,7 @@
-import { workload, type WorkloadWorld } from '../../helpers/explore/workload.js';
+import type { TestMachineSet } from '../../helpers/world/test-machine-set.js';
+import { workload, type WorkloadWorld } from '../../helpers/world/workload.js';
 import { countsFollowNodes } from './requirements/counts-follow-nodes.js';
 import { nodeJoins } from './requirements/node-joins.js';
-import type { TestMachineSet } from '../../helpers/scenario/test-machine-set.js';
 
 /** A MachineSet grows to two machines, and shrinks to one. */
 export const upAndDown = workload({
@@ -9,7 +9,7 @@ export const upAndDown = workload({
   owes: { controller: [countsFollowNodes], daemon: [nodeJoins] },
   moves: ['add-role', 'remove-role', 'change-role', 'cordon', 'delete-node', 'pause'],
   async prepare({ fleet, kubelets, untilUpdated }) {
-    kubelets.silence();
+    kubelets.stopHeartbeats();
     const set = await fleet.addMachineSet({ leftovers: true });
     await untilUpdated();
     return set;

@@ -1,4 +1,5 @@
-import type { Suite } from '../../helpers/scenario/scenario.js';
+import type { Suite } from '../../helpers/world/scenario.js';
+import { keyRotated } from './live.js';
 import { deletesOnlyForCause } from './requirements/deletes-only-for-cause.js';
 import { keepsAReadyNode } from './requirements/keeps-a-ready-node.js';
 import { logsInWithNewKey } from './requirements/logs-in-with-new-key.js';
@@ -20,6 +21,7 @@ import { replacementHeld } from './scenarios/replacement-held.js';
 import { savesWithoutANewKey } from './scenarios/saves-without-a-new-key.js';
 import { strayMachine } from './scenarios/stray-machine.js';
 import { userDataWriteHeld } from './scenarios/user-data-write-held.js';
+import { rotation } from './workload.js';
 
 export const windows: Suite = {
   name: 'windows',
@@ -48,4 +50,6 @@ export const windows: Suite = {
     oneOfTwoNotReady,
     strayMachine,
   ],
+  liveScenarios: [keyRotated],
+  workload: rotation,
 };

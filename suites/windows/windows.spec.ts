@@ -1,4 +1,3 @@
-import { describeScenario } from '../../helpers/scenario/spec.js';
-import { windows } from './suite.js';
+import { describeSuite } from '../../index.js';
 
-for (const scenario of windows.scenarios) describeScenario(scenario);
+await describeSuite('windows');

@@ -1,4 +1,4 @@
-import { workload } from '../../helpers/explore/workload.js';
+import { workload } from '../../helpers/world/workload.js';
 import { rotationCompletes } from './requirements/rotation-completes.js';
 import { userDataFollowsKey } from './requirements/user-data-follows-key.js';
 
@@ -26,9 +26,9 @@ export const rotation = workload({
         await undisturbed();
         await settle();
         slow.end();
-        for (const stage of stages) {
-          if (await faults.untilHit(stage)) await settle();
-          stage.end();
+        for (const env of stages) {
+          if (await faults.untilHit(env)) await settle();
+          env.end();
         }
         await windows.untilRotated();
       },

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { prepareOutFolder } from '../../cli/out-folder.js';
+import { prepareOutFolder } from '../../runner/results/folder.js';
+import { BackgroundRun, stillRunning } from '../support/background-run.js';
 import { targetFile } from '../support/files.js';
-import { LiveRun, stillRunning } from '../support/live-run.js';
 import { newFolder, nlc } from '../support/nlc.js';
 import { until } from '../support/until.js';
 
@@ -17,7 +17,7 @@ describe('a run that is cut short', () => {
   /** Returns once the first scenario has begun to stand still for `settle`. */
   async function startRun(only, settle = '1h') {
     const files = { 't.yaml': targetFile('extends: reference', `timing: { settle: ${settle} }`) };
-    run = new LiveRun(['--target', 't.yaml', '--only', only], { files });
+    run = new BackgroundRun(['--target', 't.yaml', '--only', only], { files });
     [scenario] = await run.until(() => Object.entries(run.histories).find(([, text]) => text.includes('"sync"')));
     processes = run.processes();
     expect(processes.filter(isTarget)).to.have.length(1);
@@ -53,7 +53,7 @@ describe('a run that is cut short', () => {
   }
 
   it('by Ctrl-C while the control plane boots leaves nothing behind', async () => {
-    run = new LiveRun(['--only', oneScenario]);
+    run = new BackgroundRun(['--only', oneScenario]);
     await run.until(() => (processes = run.processes()).some(({ command }) => command.includes('kube-apiserver --')));
     run.pressCtrlC();
     expect((await run.ended).exitCode).to.equal(3);
@@ -73,7 +73,7 @@ describe('a run that is cut short', () => {
     expect(readdirSync(run.temporary)).to.have.length(1);
     expect(stillRunning(processes).map(({ command }) => command)).to.match(/kube-apiserver/);
 
-    const next = new LiveRun(['--only', oneScenario], { temporary: run.temporary });
+    const next = new BackgroundRun(['--only', oneScenario], { temporary: run.temporary });
     expect((await next.ended).exitCode).to.equal(0);
     await expectNothingLeft();
     const { exitCode, stdout } = await nlc(['check', run.out]);
@@ -113,14 +113,14 @@ describe('a TMPDIR', () => {
     const parent = newFolder();
     const temporary = join(parent, 'long '.repeat(20));
     mkdirSync(temporary);
-    const { exitCode, all } = await new LiveRun(['--only', oneScenario], { temporary }).ended;
+    const { exitCode, all } = await new BackgroundRun(['--only', oneScenario], { temporary }).ended;
     expect(exitCode, all).to.equal(0);
     expect(readdirSync(parent, { recursive: true })).to.have.length(1);
   });
 
   it('that is missing is named', async () => {
     const temporary = join(newFolder(), 'missing');
-    const { exitCode, stderr } = await new LiveRun(['--only', oneScenario], { temporary }).ended;
+    const { exitCode, stderr } = await new BackgroundRun(['--only', oneScenario], { temporary }).ended;
     expect(stderr).to.equal(`nlc: The temporary folder ${temporary} is missing or read-only. Set TMPDIR to another.`);
     expect(exitCode).to.equal(2);
   });

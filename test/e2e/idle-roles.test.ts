@@ -1,6 +1,6 @@
 import { expect } from 'chai';
+import { BackgroundRun } from '../support/background-run.js';
 import { targetFile } from '../support/files.js';
-import { LiveRun } from '../support/live-run.js';
 
 describe('a daemon, an operator and a Windows operator that only sleep', () => {
   it('pass nothing', async () => {
@@ -19,7 +19,7 @@ describe('a daemon, an operator and a Windows operator that only sleep', () => {
       'windows/user-data-follows-key',
       'windows/deletes-only-for-cause',
     ];
-    const run = new LiveRun(['--target', 't.yaml', '--only', ids.join()], { files: { 't.yaml': target } });
+    const run = new BackgroundRun(['--target', 't.yaml', '--only', ids.join()], { files: { 't.yaml': target } });
     const { exitCode, all } = await run.ended;
     expect(exitCode, all).to.equal(1);
     expect(run.outcomes).to.have.all.keys(ids).and.include({

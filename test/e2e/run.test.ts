@@ -6,12 +6,13 @@ import { KubeClient } from '../../helpers/kube/client.js';
 import { nodes } from '../../helpers/kube/kinds.js';
 import { connect } from '../../helpers/kube/kubeconfig.js';
 import { packageRoot } from '../../helpers/system/package.js';
-import { requirements } from '../../suites/catalogue.js';
+import { builtInCatalogue } from '../../runner/catalogue.js';
+import { BackgroundRun, filesUnder, stillRunning } from '../support/background-run.js';
 import { controller, folderWith, targetFile } from '../support/files.js';
-import { filesUnder, LiveRun, stillRunning } from '../support/live-run.js';
 import { newFolder, nlc } from '../support/nlc.js';
 import { until } from '../support/until.js';
 
+const { requirements } = builtInCatalogue;
 const verdictLines = (output) => output.split('\n').filter((line) => /^\S drain\/\S+ {2,}\w/.test(line));
 
 describe('a run with one pass and one failure', () => {
@@ -23,7 +24,7 @@ describe('a run with one pass and one failure', () => {
   let run, result;
 
   before(async () => {
-    run = new LiveRun(['--defect', 'cordon-once', '--seed', '41', '--only', Object.keys(outcomes).join()]);
+    run = new BackgroundRun(['--defect', 'cordon-once', '--seed', '41', '--only', Object.keys(outcomes).join()]);
     result = await run.ended;
   });
 
@@ -48,7 +49,7 @@ describe('a run with one pass and one failure', () => {
   });
 
   it('gives a command that fails again', async () => {
-    const again = new LiveRun(/again: nlc run (.*)/.exec(result.stdout)[1].split(' '));
+    const again = new BackgroundRun(/again: nlc run (.*)/.exec(result.stdout)[1].split(' '));
     expect((await again.ended).exitCode).to.equal(1);
     expect(again.outcomes).to.deep.equal({ 'drain/recordons': outcomes['drain/recordons'] });
   });
@@ -71,7 +72,7 @@ describe('a run with one pass and one failure', () => {
   });
 
   it('is followed up by --rerun-failed, until nothing is left to run', async () => {
-    const mended = new LiveRun(['--rerun-failed', run.out]);
+    const mended = new BackgroundRun(['--rerun-failed', run.out]);
     expect((await mended.ended).exitCode).to.equal(0);
     expect(mended.outcomes).to.deep.equal({ 'drain/recordons': 'pass: held for 1 outside uncordon' });
     const { exitCode, stderr } = await nlc(['run', '--rerun-failed', mended.out]);
@@ -85,7 +86,7 @@ describe('a run with one pass and one failure', () => {
 describe('a controller that only sleeps', () => {
   it('passes nothing', async () => {
     const files = { 't.yaml': targetFile('timing: { settle: 250ms, progress: 250ms }', controller('[sleep, 1000]')) };
-    const run = new LiveRun(['--target', 't.yaml', '--only', 'drain', '--nodes', '3'], { files });
+    const run = new BackgroundRun(['--target', 't.yaml', '--only', 'drain', '--nodes', '3'], { files });
     const { exitCode, all } = await run.ended;
     expect(exitCode, all).to.be.oneOf([1, 3]);
     expect(run.outcomes).to.include.keys('drain/uncordon-ack-true', 'drain/recovers');
@@ -108,7 +109,7 @@ describe('a failed scenario under --keep, whose target prints its secrets', () =
 
   before(async () => {
     const args = ['--target', 't.yaml', '--set', `password=${password}`, '--only', 'drain/recordons', '--keep'];
-    run = new LiveRun(args, { files: { 't.yaml': target, wrapper } });
+    run = new BackgroundRun(args, { files: { 't.yaml': target, wrapper } });
     const [, path] = await run.until(() => /export KUBECONFIG=(.*)\n/.exec(run.output));
     kubeconfig = readFileSync(path, 'utf8');
     nodesSeen = (await new KubeClient(await connect(kubeconfig)).list(nodes)).items;

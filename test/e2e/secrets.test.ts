@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { BackgroundRun, filesUnder } from '../support/background-run.js';
 import { targetFile } from '../support/files.js';
-import { filesUnder, LiveRun } from '../support/live-run.js';
 
 // A careless target. It watches a collection, keeps one field of each object in a file of its own, and logs that field in
 // many encodings. Then it runs the real role.
@@ -33,7 +33,7 @@ async function runWrapped(role, collection, field, id, ...roleArgs) {
     'variables: { wrapper: ./wrapper.cjs }',
     `roles: { ${role}: { command: ${JSON.stringify(command)} } }`,
   );
-  const run = new LiveRun(['--target', 't.yaml', '--only', id], {
+  const run = new BackgroundRun(['--target', 't.yaml', '--only', id], {
     files: { 't.yaml': target, 'wrapper.cjs': wrapper },
   });
   const { exitCode, all } = await run.ended;

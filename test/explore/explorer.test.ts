@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { areasFor, explorationPlan, saveExploration } from '../../cli/explore/exploration-plan.js';
-import { Explorer } from '../../helpers/explore/explorer.js';
-import { describeSchedule } from '../../helpers/explore/schedule.js';
 import { History } from '../../helpers/history/history.js';
 import { findingIn } from '../../helpers/verdicts/finding.js';
 import { judgeTogether } from '../../helpers/verdicts/judge.js';
+import { builtInCatalogue } from '../../runner/catalogue.js';
+import { areasFor, explorationPlan, saveExploration } from '../../runner/explore/exploration-plan.js';
+import { Explorer } from '../../runner/explore/explorer.js';
+import { describeSchedule } from '../../runner/explore/schedule.js';
 import { drainAckTrue } from '../../suites/drain/requirements/drain-ack-true.js';
 import { recovers } from '../../suites/drain/requirements/recovers.js';
 import { DrainStory } from '../support/drain-story.js';
@@ -27,7 +28,7 @@ const falseAck = (node) => (story) => {
 
 /** Explores a controller whose histories are told by `behave`, and judges what was saved. */
 async function explored(behave) {
-  const areas = areasFor(selected);
+  const areas = areasFor(builtInCatalogue, selected);
   const histories = new Map();
   const played = [];
   const explorer = new Explorer(areas, selected, {
@@ -52,12 +53,12 @@ async function explored(behave) {
   const folder = newFolder();
   const entries = Object.fromEntries(selected.map(({ id }) => [id, { scenarios: [] }]));
   const start = { level: 'core', named: [], target: { expectedFailures: {} }, requirements: entries };
-  const kept = saveExploration(folder, explorationPlan(start, areas), areas, selected, explorer);
+  const kept = saveExploration(builtInCatalogue, folder, explorationPlan(start, areas), areas, selected, explorer);
   const plan = JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8'));
   const run = { plan, histories: new Map(kept.map((id) => [id, histories.get(id)])) };
   const judgement = judgeTogether(selected, [run]);
   const verdicts = judgement.requirements.map(({ verdict }) => verdict);
-  return { ...judgement, verdicts, area: areas[0], suspicions: explorer.suspicions.all, played, kept };
+  return { ...judgement, verdicts, area: areas[0], groups: explorer.groups.all, played, kept };
 }
 
 const cordonLost = (name) => /timeout-before-commit at .* unschedulable = true/.test(name);
@@ -71,11 +72,11 @@ describe('an exploration', () => {
   });
 
   it('merges twins that differ in names alone, and replays one of them', async () => {
-    const { exitCode, suspicions, played, kept } = await explored((name) =>
+    const { exitCode, groups, played, kept } = await explored((name) =>
       cordonLost(name) ? falseAck('a-1') : /kill at .* unschedulable = true/.test(name) ? falseAck('a-2') : undefined,
     );
     expect(exitCode).to.equal(1);
-    expect(suspicions.map(({ sightings }) => sightings.length)).to.deep.equal([2]);
+    expect(groups.map(({ seen }) => seen.length)).to.deep.equal([2]);
     expect(played.filter((id) => id.includes('replay'))).to.have.length(1);
     expect(kept).to.have.length(2);
   });
@@ -88,13 +89,13 @@ describe('an exploration', () => {
     expect(requirements[0].reason).to.match(/while it was schedulable, but no replay has shown it again$/);
   });
 
-  it('turns to a twin when the first sighting does not repeat', async () => {
-    const { exitCode, suspicions } = await explored((name, replay) =>
+  it('turns to a twin when the first failed does not repeat', async () => {
+    const { exitCode, groups } = await explored((name, replay) =>
       (cordonLost(name) && !replay) || name.includes('pause at update nodes desiredConfig')
         ? falseAck('a-1')
         : undefined,
     );
-    expect([exitCode, suspicions[0].proof.trial.schedule.disturbance]).to.deep.equal([1, 'pause']);
+    expect([exitCode, groups[0].proof.trial.schedule.disturbance]).to.deep.equal([1, 'pause']);
   });
 
   it("fails the suite's liveness promise for a trial that does not converge", async () => {
@@ -125,18 +126,18 @@ describe('an exploration', () => {
   });
 
   it('reports what the undisturbed run breaks once, and explores for the rest', async () => {
-    const { suspicions, area, exitCode } = await explored(() => (story) => [falseAck('a-1')(story), sound(story)]);
-    expect([exitCode, suspicions[0].sightings.length]).to.deep.equal([1, 1]);
+    const { groups, area, exitCode } = await explored(() => (story) => [falseAck('a-1')(story), sound(story)]);
+    expect([exitCode, groups[0].seen.length]).to.deep.equal([1, 1]);
     expect(area.tried).to.equal(area.size);
   });
 
   it('goes on judging what the undisturbed run broke by chance, though that cut the run short', async () => {
     let runs = 0;
     const cutShort = (story) => [falseAck('a-1')(story), (story.stoppedEarly = 'all had failed')];
-    const { exitCode, suspicions } = await explored((name) =>
+    const { exitCode, groups } = await explored((name) =>
       ++runs === 1 ? cutShort : cordonLost(name) ? falseAck('a-1') : undefined,
     );
-    expect([exitCode, suspicions[0].proof?.trial.schedule.disturbance]).to.deep.equal([1, 'timeout-before-commit']);
+    expect([exitCode, groups[0].proof?.trial.schedule.disturbance]).to.deep.equal([1, 'timeout-before-commit']);
   });
 
   it('starts no trial after its end, and still replays what had failed', async () => {

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { trialIn } from '../../cli/explore/replay.js';
-import { scheduleYaml } from '../../helpers/explore/schedule.js';
 import { packageRoot } from '../../helpers/system/package.js';
+import { builtInCatalogue } from '../../runner/catalogue.js';
+import { trialIn } from '../../runner/explore/replay.js';
+import { scheduleYaml } from '../../runner/explore/schedule.js';
 import { folderWith } from '../support/files.js';
 
 const usual = {
@@ -13,7 +14,7 @@ const usual = {
   step: 'rollout',
   write: { verb: 'update', resource: 'nodes', field: 'unschedulable', to: true },
 };
-const read = (text) => trialIn(join(folderWith({ 's.yaml': text }), 's.yaml'));
+const read = (text) => trialIn(join(folderWith({ 's.yaml': text }), 's.yaml'), builtInCatalogue);
 
 describe('a schedule file', () => {
   it('is read as it was written, also with a byte order mark and CRLF, or as JSON', () => {
@@ -23,7 +24,7 @@ describe('a schedule file', () => {
   });
 
   it('of version 1 stays readable', () => {
-    const { judges, schedule } = trialIn(join(packageRoot, 'test/fixtures/schedule-v1.yaml'));
+    const { judges, schedule } = trialIn(join(packageRoot, 'test/fixtures/schedule-v1.yaml'), builtInCatalogue);
     expect([judges, schedule.nth]).to.deep.equal([['drain/uncordon-ack-true'], 1]);
   });
 
@@ -48,6 +49,8 @@ describe('a schedule file', () => {
   }
 
   it('that does not exist is refused', () => {
-    expect(() => trialIn('nowhere.yaml')).to.throw('nowhere.yaml is not a file. Name a schedule.yaml');
+    expect(() => trialIn('nowhere.yaml', builtInCatalogue)).to.throw(
+      'nowhere.yaml is not a file. Name a schedule.yaml',
+    );
   });
 });

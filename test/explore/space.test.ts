@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { commandStem, pointsIn } from '../../helpers/explore/points.js';
-import { describePoint, describeSchedule } from '../../helpers/explore/schedule.js';
-import { candidatesFor, distinct, likeliestFirst, shardOf } from '../../helpers/explore/space.js';
-import { trialId } from '../../helpers/explore/trial.js';
+import { commandStem, pointsIn } from '../../runner/explore/points.js';
+import { describePoint, describeSchedule } from '../../runner/explore/schedule.js';
+import { candidatesFor, distinct, likeliestFirst, shardOf } from '../../runner/explore/space.js';
+import { trialId } from '../../runner/explore/trial.js';
 import { rollout } from '../../suites/drain/workload.js';
 import { DrainStory } from '../support/drain-story.js';
 import { HostStory } from '../support/host-story.js';

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { SetupError } from '../../helpers/errors/setup-error.js';
 import { maxLineBytes, readHistory } from '../../helpers/history/reader.js';
 import { Secrets } from '../../helpers/history/secrets.js';
 import { HistoryWriter } from '../../helpers/history/writer.js';
+import { SetupError } from '../../helpers/system/setup-error.js';
 import { passing, saveRun } from '../reports/saved-runs.js';
 import { newFolder } from '../support/nlc.js';
 

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { proxyFacts, redactedUrl } from '../../helpers/history/proxy-facts.js';
 import { Secrets } from '../../helpers/history/secrets.js';
+import { proxyFacts, redactedUrl } from '../../helpers/openshift/proxy-facts.js';
 
 describe('a proxy URL', () => {
   let secrets;

@@ -2,8 +2,8 @@
 //
 //   sandbox-trial MOUNT UNMOUNTED BRIDGED_PORT OTHER_PORT
 import { statSync } from 'node:fs';
-import { RootFolder } from '../../helpers/hosts/root-folder.js';
-import { bridgeTo, sandboxed } from '../../helpers/hosts/sandbox.js';
+import { RootFolder } from '../../helpers/sandbox/root-folder.js';
+import { bridgeTo, sandboxed } from '../../helpers/sandbox/sandbox.js';
 import { ProcessGroup } from '../../helpers/system/process-group.js';
 import { Scratch } from '../../helpers/system/scratch.js';
 

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { changesAfterJoining } from '../../helpers/live/daemon-log.js';
+import { changesAfterJoining } from '../../helpers/world/live/daemon-log.js';
 import { uncordonAckTrue } from '../../suites/drain/requirements/uncordon-ack-true.js';
 import { Story } from '../support/story.js';
 

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { misfit } from '../../cli/own-suites/suite-fit.js';
-import { assertIsSuite } from '../../cli/own-suites/suite-shape.js';
-import { builtInRequirement, pass, scenario } from '../../suites/api.js';
-import { builtInSuites } from '../../suites/catalogue.js';
+import { builtInRequirement, pass, scenario } from '../../index.js';
+import { misfit } from '../../runner/own-suites/suite-fit.js';
+import { assertIsSuite } from '../../runner/own-suites/suite-shape.js';
+import { builtInSuites } from '../../suites/built-in.js';
 import { folderWith } from '../support/files.js';
 import { nlc } from '../support/nlc.js';
 

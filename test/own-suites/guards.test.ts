@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { History } from '../../helpers/history/history.js';
 import { findingIn } from '../../helpers/verdicts/finding.js';
-import { allOf, builtInRequirement, forEvery, pass } from '../../suites/api.js';
+import { allOf, builtInRequirement, forEvery, pass } from '../../index.js';
 import { guarded } from '../../suites/guards.js';
 import { passing, uncordon } from '../reports/saved-runs.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { packageRoot } from '../../helpers/system/package.js';
 import { requirementsPage } from '../../scripts/requirements-page.js';
-import { builtInSuites } from '../../suites/catalogue.js';
+import { builtInSuites } from '../../suites/built-in.js';
 
 describe('docs/requirements.md', () => {
   it('says what the catalogue says', () => {

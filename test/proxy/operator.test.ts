@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { daemonSetKey } from '../../helpers/kube/names.js';
+import { daemonSetKey } from '../../helpers/openshift/names.js';
 import { degradedTracksPause } from '../../suites/proxy/requirements/degraded-tracks-pause.js';
 import { reachesDaemons } from '../../suites/proxy/requirements/reaches-daemons.js';
 import { reconfigures } from '../../suites/proxy/requirements/reconfigures.js';

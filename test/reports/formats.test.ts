@@ -2,13 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { parse } from 'yaml';
-import { programDigests } from '../../cli/program-digests.js';
 import { sha256 } from '../../helpers/history/saved-run.js';
 import { certificateYaml } from '../../reports/certificate.js';
 import { excerpt } from '../../reports/logs.js';
 import { markdownSummary } from '../../reports/markdown.js';
 import { failureStories } from '../../reports/terminal/failure.js';
 import { summary } from '../../reports/terminal/summary.js';
+import { programDigests } from '../../runner/program-digests.js';
 import { newFolder } from '../support/nlc.js';
 import { failing, hostile, passing, reportOn, saveRun, textOf, uncordon } from './saved-runs.js';
 

@@ -1,12 +1,13 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { chooseTarget } from '../../cli/choose-target.js';
-import { planRun } from '../../cli/plan.js';
 import { localNeeds } from '../../clusters/local/provider.js';
 import { plannedScenarios } from '../../helpers/history/saved-run.js';
 import { changesBetween } from '../../reports/compare.js';
 import { assertMergeable } from '../../reports/merge.js';
+import { builtInCatalogue } from '../../runner/catalogue.js';
+import { chooseTarget } from '../../runner/choose-target.js';
+import { planInLab } from '../../runner/plan.js';
 import { newFolder, nlc, readReport } from '../support/nlc.js';
 import { drain, failing, passing, reportOn, resultFor, runsIn, saveRun, saveShards, uncordon } from './saved-runs.js';
 
@@ -21,8 +22,9 @@ describe('--shard', () => {
   const options = { target: 'reference', cluster: 'local', level: 'core', nodes: 50 };
 
   it('deals each scenario to exactly one shard, evenly', () => {
-    const target = chooseTarget(options);
-    const planned = (shard?) => plannedScenarios(planRun({ ...options, shard }, target, localNeeds));
+    const target = chooseTarget(options, builtInCatalogue);
+    const planned = (shard?) =>
+      plannedScenarios(planInLab(builtInCatalogue, { ...options, shard }, target, localNeeds));
     const parts = [1, 2, 3].map((index) => planned({ index, count: 3 }));
     expect(parts.flat()).to.have.members(planned());
     expect(parts[0].length - parts[2].length).to.be.within(0, 1);

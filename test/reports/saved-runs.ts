@@ -3,10 +3,11 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRun, scenarioFolder, writePlan } from '../../helpers/history/saved-run.js';
 import { buildReport } from '../../reports/report.js';
-import { requirements } from '../../suites/catalogue.js';
+import { builtInCatalogue } from '../../runner/catalogue.js';
 import { DrainStory } from '../support/drain-story.js';
 import { newFolder } from '../support/nlc.js';
 
+const { requirements } = builtInCatalogue;
 export const uncordon = 'drain/uncordon-ack-true';
 export const drain = 'drain/drain-ack-true';
 

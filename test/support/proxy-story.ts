@@ -1,4 +1,4 @@
-import { controllerConfigName, daemonSetKey, operatorName, proxyName } from '../../helpers/kube/names.js';
+import { controllerConfigName, daemonSetKey, operatorName, proxyName } from '../../helpers/openshift/names.js';
 import { DrainStory } from './drain-story.js';
 
 export const none = { httpProxy: undefined, httpsProxy: undefined, noProxy: undefined };

@@ -1,5 +1,5 @@
 import { chmodSync } from 'node:fs';
-import { sandboxProblem } from '../../helpers/hosts/sandbox.js';
+import { sandboxProblem } from '../../helpers/sandbox/sandbox.js';
 import { Scratch } from '../../helpers/system/scratch.js';
 
 export const scratch = Scratch.create();

@@ -14,9 +14,9 @@ import {
   type HistoryEvent,
   type Role,
 } from '../../helpers/history/events.js';
-import { recordedKinds } from '../../helpers/history/extract.js';
 import type { Facts, KindName } from '../../helpers/history/facts.js';
 import { History } from '../../helpers/history/history.js';
+import { recordedKinds } from '../../helpers/openshift/extract.js';
 import { findingIn } from '../../helpers/verdicts/finding.js';
 import type { Requirement } from '../../helpers/verdicts/requirement.js';
 

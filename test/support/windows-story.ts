@@ -1,4 +1,4 @@
-import { privateKeySecret, userDataSecret } from '../../helpers/kube/names.js';
+import { privateKeySecret, userDataSecret } from '../../helpers/openshift/names.js';
 import { Story } from './story.js';
 
 const keyOf = (name) => `machines/${name}`;

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { chooseTarget } from '../../cli/choose-target.js';
+import { builtInCatalogue } from '../../runner/catalogue.js';
+import { chooseTarget } from '../../runner/choose-target.js';
 import { folderWith } from '../support/files.js';
 import { newFolder, nlc } from '../support/nlc.js';
 
@@ -14,10 +15,10 @@ describe('nlc init', () => {
       "\n  nlc run --target 'my é/nlc.yaml' --set controller=./PROGRAM --only drain/recordons\n",
     );
     const [target, program] = [join(cwd, 'my é/nlc.yaml'), join(cwd, 'my é/bin/controller')];
-    expect(chooseTarget({ target, set: [`controller=${program}`] }).roles).to.have.keys('controller');
+    expect(chooseTarget({ target, set: [`controller=${program}`] }, builtInCatalogue).roles).to.have.keys('controller');
 
     writeFileSync(target, readFileSync(target, 'utf8').replace(/# (?= *[a-z][\w/-]*:)/g, ''));
-    const { roles, identity, expectedFailures } = chooseTarget({ target });
+    const { roles, identity, expectedFailures } = chooseTarget({ target }, builtInCatalogue);
     expect(roles).to.have.keys('controller', 'daemon');
     expect(roles.controller).to.deep.include({ env: { LOG_LEVEL: 'debug' } });
     expect([roles.controller.command[0], identity.version]).to.deep.equal([program, '1.0.0']);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { SetupError } from '../../helpers/errors/setup-error.js';
-import { castFor } from '../../targets/launcher.js';
+import { SetupError } from '../../helpers/system/setup-error.js';
+import { rolesFor } from '../../targets/launcher.js';
 import { maxNesting, maxTargetBytes } from '../../targets/source-file.js';
 import { loadTarget } from '../../targets/target.js';
 import { controller, folderWith, targetFile } from '../support/files.js';
@@ -19,7 +19,7 @@ function load(files, set = {}) {
 }
 
 const commandOf = (target) =>
-  castFor('controller', target, target).controller.command.map((word) => word.replace(folder, '.'));
+  rolesFor('controller', target, target).controller.command.map((word) => word.replace(folder, '.'));
 
 function complaint(files, set?) {
   try {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
-import { Waits } from '../../helpers/scenario/waits.js';
+import { Waits } from '../../helpers/harness/waits.js';
 import { recovers } from '../../suites/drain/requirements/recovers.js';
 import { DrainStory } from '../support/drain-story.js';
 

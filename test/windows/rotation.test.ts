@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { privateKeySecret, userDataSecret } from '../../helpers/kube/names.js';
+import { privateKeySecret, userDataSecret } from '../../helpers/openshift/names.js';
 import { deletesOnlyForCause } from '../../suites/windows/requirements/deletes-only-for-cause.js';
 import { logsInWithNewKey } from '../../suites/windows/requirements/logs-in-with-new-key.js';
 import { rotationCompletes } from '../../suites/windows/requirements/rotation-completes.js';

@@ -1,9 +1,12 @@
+import type { FaultContext } from '../../faults/fault.js';
+import { Gates } from '../../faults/gates.js';
 import { hasStatus, type KubeClient } from '../../kube/client.js';
-import { budgets, machines, nodes, objectPath, pods } from '../../kube/kinds.js';
-import { machineAnnotation, machineClusterLabel, machineFinalizer } from '../../kube/names.js';
-import { type Address, keyOf, type Machine, type Node } from '../../kube/objects.js';
-import type { Rig } from '../../scenario/rig.js';
-import { Gates } from '../gates.js';
+import { budgets, nodes, objectPath, pods } from '../../kube/kinds.js';
+import { type Address, keyOf, type Node } from '../../kube/objects.js';
+import { machines } from '../../openshift/kinds.js';
+import { machineAnnotation, machineClusterLabel, machineFinalizer } from '../../openshift/names.js';
+import type { Machine } from '../../openshift/objects.js';
+import type { ActorContext, Unrecorded } from '../context.js';
 import { reconciler } from '../reconciler.js';
 
 const refusalPauseMs = 500;
@@ -33,27 +36,27 @@ export class MachineController {
   private readonly wake: (key: string) => void;
 
   constructor(
-    private readonly rig: Rig,
+    private readonly context: ActorContext & FaultContext & Unrecorded,
     private readonly cloudOf: (machine: Machine) => Cloud | undefined,
   ) {
-    this.client = rig.as('machine-api');
-    this.phases = new Gates(rig);
-    this.wake = reconciler(rig, (key) =>
+    this.client = context.as('machine-api');
+    this.phases = new Gates(context);
+    this.wake = reconciler(context, (key) =>
       this.step(key).catch((error: unknown) => {
         // An admission policy may refuse the cordon, and no event tells when it has stopped.
         if (!hasStatus(error, 403)) throw error;
         setTimeout(() => this.wake(key), refusalPauseMs).unref();
       }),
     );
-    rig.recorder.on(machines, (machine) => this.wake(keyOf(machine)));
-    const wakeAll = (): void => [...rig.recorder.objects(machines).keys()].forEach(this.wake);
-    rig.recorder.on(nodes, wakeAll);
-    rig.recorder.on(pods, wakeAll);
-    rig.recorder.on(budgets, wakeAll);
+    context.recorder.on(machines, (machine) => this.wake(keyOf(machine)));
+    const wakeAll = (): void => [...context.recorder.objects(machines).keys()].forEach(this.wake);
+    context.recorder.on(nodes, wakeAll);
+    context.recorder.on(pods, wakeAll);
+    context.recorder.on(budgets, wakeAll);
   }
 
   private async step(key: string): Promise<unknown> {
-    const machine = this.rig.recorder.objects(machines).get(key);
+    const machine = this.context.recorder.objects(machines).get(key);
     if (!machine || !isValid(machine)) return;
     const { name, finalizers = [], deletionTimestamp } = machine.metadata;
     const phase = machine.status?.phase ?? 'New';
@@ -87,7 +90,7 @@ export class MachineController {
   }
 
   private nodeOf({ spec, status }: Machine): Node | undefined {
-    const all = [...this.rig.recorder.objects(nodes).values()];
+    const all = [...this.context.recorder.objects(nodes).values()];
     const internal = (addresses: Address[] = []): string | undefined =>
       addresses.find(({ type }) => type === 'InternalIP')?.address;
     const address = internal(status?.addresses);
@@ -136,7 +139,7 @@ export class MachineController {
     const registered = this.nodeOf(machine)?.metadata.name;
     if (registered) await this.client.delete(nodes, registered);
     const finalizers = machine.metadata.finalizers?.filter((finalizer) => finalizer !== machineFinalizer);
-    return this.rig.client.patch(machines, key, { metadata: { finalizers } });
+    return this.context.client.patch(machines, key, { metadata: { finalizers } });
   }
 
   private async clearOf(machine: Machine, condition: string, hooks: unknown[]): Promise<boolean> {
@@ -147,7 +150,7 @@ export class MachineController {
 
   /** Says whether the node is empty. */
   private async drain(name: string): Promise<boolean> {
-    const { recorder } = this.rig;
+    const { recorder } = this.context;
     if (!recorder.get('Node', name)) return true;
     await this.client.update(nodes, name, (node) => (node.spec = { ...node.spec, unschedulable: true }));
     const left = recorder.all('Pod').filter(([, pod]) => pod.node === name && pod.type === 'workload');

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { machines, machineSets, nodes } from '../../kube/kinds.js';
-import { machineAnnotation } from '../../kube/names.js';
-import { keyOf, type Machine, type MachineSet } from '../../kube/objects.js';
+import { nodes } from '../../kube/kinds.js';
+import { keyOf } from '../../kube/objects.js';
 import { selects } from '../../kube/selectors.js';
-import type { Rig } from '../../scenario/rig.js';
+import { machines, machineSets } from '../../openshift/kinds.js';
+import { machineAnnotation } from '../../openshift/names.js';
+import type { Machine, MachineSet } from '../../openshift/objects.js';
+import type { ActorContext } from '../context.js';
 import { reconciler } from '../reconciler.js';
 
 const ownerOf = ({ metadata }: Machine): string | undefined => metadata.ownerReferences?.[0]?.uid;
@@ -24,12 +26,12 @@ export function deletionOrder(members: Machine[], policy: MachineSet['spec']['de
 }
 
 /** Keeps each set at its replicas. A Machine that is being deleted no longer counts, so its replacement comes at once. */
-export function runMachineSetController(rig: Rig): void {
-  const client = rig.as('machine-api');
+export function runMachineSetController(context: ActorContext): void {
+  const client = context.as('machine-api');
   const deleted = new Set<string>();
   let created = 0;
   const living = (): Machine[] =>
-    [...rig.recorder.objects(machines).values()].filter(
+    [...context.recorder.objects(machines).values()].filter(
       ({ metadata }) => !metadata.deletionTimestamp && !deleted.has(metadata.uid ?? ''),
     );
   const remove = (machine: Machine): Promise<void> => {
@@ -37,8 +39,8 @@ export function runMachineSetController(rig: Rig): void {
     return client.delete(machines, keyOf(machine));
   };
 
-  const wake = reconciler(rig, async (key) => {
-    const set = rig.recorder.objects(machineSets).get(key);
+  const wake = reconciler(context, async (key) => {
+    const set = context.recorder.objects(machineSets).get(key);
     if (!set) return;
     const { name, namespace, uid = '', generation } = set.metadata;
     const { replicas = 1, selector, template, deletePolicy } = set.spec;
@@ -61,7 +63,9 @@ export function runMachineSetController(rig: Rig): void {
         .map(remove),
     );
 
-    const ready = members.filter(({ status }) => rig.recorder.get('Node', status?.nodeRef?.name ?? '')?.ready).length;
+    const ready = members.filter(
+      ({ status }) => context.recorder.get('Node', status?.nodeRef?.name ?? '')?.ready,
+    ).length;
     const labelSelector = Object.entries(selector.matchLabels ?? {})
       .map((pair) => pair.join('='))
       .join();
@@ -75,13 +79,13 @@ export function runMachineSetController(rig: Rig): void {
     if (!isDeepStrictEqual(status, set.status)) await client.patch(machineSets, key, { status }, 'status');
   });
 
-  const wakeAll = (): void => [...rig.recorder.objects(machineSets).keys()].forEach(wake);
-  rig.recorder.on(machines, wakeAll);
-  rig.recorder.on(nodes, wakeAll);
-  rig.recorder.on(machineSets, (set, gone) => {
+  const wakeAll = (): void => [...context.recorder.objects(machineSets).keys()].forEach(wake);
+  context.recorder.on(machines, wakeAll);
+  context.recorder.on(nodes, wakeAll);
+  context.recorder.on(machineSets, (set, gone) => {
     // The garbage collector's part.
     if (gone)
-      rig.inBackground(
+      context.inBackground(
         Promise.all(
           living()
             .filter((machine) => ownerOf(machine) === set.metadata.uid)

@@ -1,21 +1,7 @@
-import type { HostKind } from '../host-state.js';
+import type { CannedAnswer, HostKind } from '../../harness/host-needs.js';
 import { type Action, answer, change, operands, type Program, reboot } from './command.js';
 import { journalctl, logger } from './journal.js';
 import { rpmOstree } from './rpm-ostree.js';
-
-/** A target file's own answer to a command. It is tried before the built-in ones. */
-export interface CannedAnswer {
-  /** A name on PATH, or an absolute path on the host. */
-  program: string;
-  /** A regular expression over the arguments, joined by spaces. */
-  args?: string;
-  stdout?: string;
-  stderr?: string;
-  exitCode?: number;
-  effect: Action['effect'];
-  /** It has that effect the first time on a host, and is a read from then on. */
-  once?: boolean;
-}
 
 const systemctl: Program = (args, { enabledUnits }) => {
   const [verb = '', ...units] = operands(args);

@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import ssh2 from 'ssh2';
-import { publicKeyOf } from '../../kube/ssh-keys.js';
+import { publicKeyOf } from '../../openshift/ssh-keys.js';
 
 export type KeyType = 'rsa' | 'ecdsa' | 'ed25519';
 

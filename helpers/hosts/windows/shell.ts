@@ -1,17 +1,4 @@
-import type { Labels } from '../../kube/objects.js';
-
-/** A target file's answer to a command on a Windows host, and what the command does to the host's Node. */
-export interface WindowsAnswer {
-  /** A regular expression, matched anywhere in the command. */
-  match: string;
-  stdout?: string;
-  exitCode?: number;
-  registersNode?: boolean;
-  labels?: Labels;
-  annotations?: Labels;
-  /** From now on, the annotation `from` is copied to `to` whenever it is present. */
-  copies?: { from: string; to: string };
-}
+import type { WindowsAnswer } from '../../harness/host-needs.js';
 
 export type Reply = Omit<WindowsAnswer, 'match'>;
 

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import ssh2, { type AuthContext, type Connection, type ServerChannel } from 'ssh2';
-import { keyHash, publicKeyLine } from '../../kube/ssh-keys.js';
+import { keyHash, publicKeyLine } from '../../openshift/ssh-keys.js';
 import type { HostRecord } from '../host-record.js';
 import { generateKey } from './generate-key.js';
 import { serveSftp } from './sftp.js';

@@ -1,16 +1,18 @@
 import { createServer, type Socket } from 'node:net';
-import { Gates } from '../../actors/gates.js';
 import type { Kubelet } from '../../actors/kubelet.js';
 import type { Cloud } from '../../actors/machine-api/machine-controller.js';
 import { reconciler } from '../../actors/reconciler.js';
+import { Gates } from '../../faults/gates.js';
+import type { RoleLaunch } from '../../harness/env.js';
+import type { Harness } from '../../harness/harness.js';
+import type { Surroundings } from '../../harness/role-runtime.js';
 import { ignoreNotFound } from '../../kube/client.js';
-import { machines, nodes, secrets } from '../../kube/kinds.js';
-import { osLabel, userDataSecret, windowsAnnotation } from '../../kube/names.js';
-import { type Address, keyOf, type Labels, type Machine } from '../../kube/objects.js';
-import { keyHash, publicKeysIn, secretText, userDataField } from '../../kube/ssh-keys.js';
-import type { Rig } from '../../scenario/rig.js';
-import type { Surroundings } from '../../scenario/role-process.js';
-import type { Player } from '../../scenario/stage.js';
+import { nodes, secrets } from '../../kube/kinds.js';
+import { type Address, keyOf, type Labels } from '../../kube/objects.js';
+import { machines } from '../../openshift/kinds.js';
+import { osLabel, userDataSecret, windowsAnnotation } from '../../openshift/names.js';
+import type { Machine } from '../../openshift/objects.js';
+import { keyHash, publicKeysIn, secretText, userDataField } from '../../openshift/ssh-keys.js';
 import { listenOnLoopback } from '../../system/ports.js';
 import { HostRecord } from '../host-record.js';
 import { type Reply, WindowsShell } from './shell.js';
@@ -36,42 +38,42 @@ export class WindowsCloud implements Cloud {
   private created = 0;
 
   constructor(
-    private readonly rig: Rig,
+    private readonly harness: Harness,
     private readonly kubelet: Kubelet,
-    private readonly player: Player,
+    private readonly roleLaunch: RoleLaunch,
   ) {
-    this.configuring = new Gates(rig);
-    this.copy = reconciler(rig, (name) => this.copyAnnotation(name));
-    rig.recorder.on(nodes, ({ metadata }) => this.copy(metadata.name));
-    rig.onClose(() => this.instances.forEach(({ ssh }) => ssh?.stop()));
+    this.configuring = new Gates(harness);
+    this.copy = reconciler(harness, (name) => this.copyAnnotation(name));
+    harness.recorder.on(nodes, ({ metadata }) => this.copy(metadata.name));
+    harness.onClose(() => this.instances.forEach(({ ssh }) => ssh?.stop()));
   }
 
   /** How the operator reaches the hosts: at port 22 in a sandbox, and otherwise at `${sshPort}`. */
   async surroundings(): Promise<Surroundings> {
-    if (this.player.sandbox)
+    if (this.roleLaunch.sandbox)
       return { bridges: { [sshPort]: (socket) => this.route(socket) }, variables: { sshPort: String(sshPort) } };
     const server = createServer((socket) => this.route(socket));
-    this.rig.onClose(() => server.close());
+    this.harness.onClose(() => server.close());
     return { variables: { sshPort: String(await listenOnLoopback(server)) } };
   }
 
   async create(machine: Machine): Promise<Address[]> {
     const { name } = machine.metadata;
-    const keys = publicKeysIn(secretText(await this.rig.client.find(secrets, userDataSecret), userDataField));
+    const keys = publicKeysIn(secretText(await this.harness.client.find(secrets, userDataSecret), userDataField));
     // Outside a sandbox only 127.0.0.1 is sure to exist, which is enough for one bare instance at a time.
-    const address = this.bareInstances && !this.player.sandbox ? '127.0.0.1' : `127.0.1.${(this.created += 1)}`;
+    const address = this.bareInstances && !this.roleLaunch.sandbox ? '127.0.0.1' : `127.0.1.${(this.created += 1)}`;
     const instance: Instance = { address, keys };
     this.instances.set(name, instance);
-    const record = new HostRecord(this.rig, name);
+    const record = new HostRecord(this.harness, name);
     record.note({
       what: 'boot',
       detail: `created from user data with key ${keys.map((key) => keyHash(key).slice(0, 12)).join(', ') || '(none)'}`,
     });
     // An operator dials any address that it sees, so a configured instance shows none before its Node does.
     if (!this.bareInstances) return [];
-    const shell = new WindowsShell(this.player.windows.commands);
+    const shell = new WindowsShell(this.roleLaunch.windows.commands);
     const run = (command: string): Promise<Reply> => this.carryOut(name, instance, shell.run(command));
-    instance.ssh = new SshHost({ authorized: keys, record, run, onError: this.rig.history.trouble });
+    instance.ssh = new SshHost({ authorized: keys, record, run, onError: this.harness.history.trouble });
     return [{ type: 'InternalIP', address }];
   }
 
@@ -81,7 +83,7 @@ export class WindowsCloud implements Cloud {
     if (!instance || instance.ssh) return;
     const [key] = instance.keys;
     const annotations = {
-      [windowsAnnotation.version]: this.player.windows.version,
+      [windowsAnnotation.version]: this.roleLaunch.windows.version,
       [windowsAnnotation.keyHash]: key ? keyHash(key) : '',
     };
     const hold = this.configuring.holding(name);
@@ -90,13 +92,13 @@ export class WindowsCloud implements Cloud {
     await this.register(name, undefined, {}, {});
     const finish = async (): Promise<void> => {
       const [client, status] = [
-        this.rig.as('host'),
+        this.harness.as('host'),
         { addresses: [{ type: 'InternalIP', address: instance.address }] },
       ];
       await client.patch(nodes, name, { metadata: { annotations } });
       await client.patch(machines, keyOf(machine), { status }, 'status');
     };
-    this.rig.inBackground(hold.ended.then(finish).catch(ignoreNotFound));
+    this.harness.inBackground(hold.ended.then(finish).catch(ignoreNotFound));
   }
 
   destroy({ metadata: { name } }: Machine): void {
@@ -132,10 +134,10 @@ export class WindowsCloud implements Cloud {
 
   private async carryOut(name: string, instance: Instance, reply: Reply): Promise<Reply> {
     const { registersNode, labels = {}, annotations = {}, copies } = reply;
-    if (registersNode && !this.rig.recorder.get('Node', name))
+    if (registersNode && !this.harness.recorder.get('Node', name))
       await this.register(name, instance.address, labels, annotations);
     else if (reply.labels ?? reply.annotations)
-      await this.rig.as('host').patch(nodes, name, { metadata: { labels, annotations } }).catch(ignoreNotFound);
+      await this.harness.as('host').patch(nodes, name, { metadata: { labels, annotations } }).catch(ignoreNotFound);
     instance.copies ??= copies;
     this.copy(name);
     return reply;
@@ -143,8 +145,8 @@ export class WindowsCloud implements Cloud {
 
   private async copyAnnotation(name: string): Promise<void> {
     const { from = '', to = '' } = this.instances.get(name)?.copies ?? {};
-    const present = this.rig.recorder.objects(nodes).get(name)?.metadata.annotations ?? {};
+    const present = this.harness.recorder.objects(nodes).get(name)?.metadata.annotations ?? {};
     if (present[from] !== undefined && present[from] !== present[to])
-      await this.rig.as('host').patch(nodes, name, { metadata: { annotations: { [to]: present[from] } } });
+      await this.harness.as('host').patch(nodes, name, { metadata: { annotations: { [to]: present[from] } } });
   }
 }

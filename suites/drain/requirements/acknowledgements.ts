@@ -85,11 +85,11 @@ export function leadUp(
       .of('request')
       .filter(({ seq, fault, key, resource }) => fault && during(seq) && (key === node || resource === 'pods'))
       .slice(-3),
-    ...history.of('fault').filter(({ id, seq, phase, description }) => {
+    ...history.of('fault').filter(({ id, seq, phase, onWatch }) => {
       const endedBefore = history
         .of('fault')
         .some((other) => other.id === id && other.phase === 'ended' && other.seq < (request?.event.seq ?? 0));
-      return phase === 'fired' && description.startsWith('watch') && seq < change.event.seq && !endedBefore;
+      return phase === 'fired' && onWatch && seq < change.event.seq && !endedBefore;
     }),
   ];
 }

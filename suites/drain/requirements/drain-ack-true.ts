@@ -30,6 +30,7 @@ export const drainAckTrue = requirement({
   role: 'controller',
   kind: 'safety',
   promise: 'A drain is acknowledged only when the node is cordoned and no evictable pod is left.',
+  live: { observed: 'judged' },
   check(history) {
     const podsOn = evictablePods(history);
     return forEvery('acknowledged drain', acknowledgements(history, 'drain'), (ack) => {

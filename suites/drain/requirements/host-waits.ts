@@ -1,5 +1,5 @@
 import { lastUpTo } from '../../../helpers/history/history.js';
-import { allCommandsKnown, describeChange } from '../../../helpers/verdicts/hosts.js';
+import { allCommandsKnown, describeChange } from '../../../helpers/openshift/hosts.js';
 import {
   allOf,
   fail,
@@ -59,5 +59,6 @@ export const hostWaits = requirement({
   kind: 'safety',
   promise:
     'During an update that needs a reboot, the host changes only after the drain is acknowledged, and currentConfig advances only after the uncordon is.',
+  live: { watched: true },
   check: (history) => allOf(forEvery('rebooting update', updatesIn(history), judgeUpdate), allCommandsKnown(history)),
 });

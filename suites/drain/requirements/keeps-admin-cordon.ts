@@ -1,6 +1,5 @@
 import { madeBy } from '../../../helpers/history/history.js';
-import { isTargeting } from '../../../helpers/verdicts/pacing.js';
-import { awaitsAcknowledgement, isDone } from '../../../helpers/verdicts/pools.js';
+import { awaitsAcknowledgement, isDone, isTargeting } from '../../../helpers/openshift/pools.js';
 import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 import { changesCordon } from './acknowledgements.js';
 
@@ -10,6 +9,7 @@ export const keepsAdminCordon = requirement({
   role: 'controller',
   kind: 'safety',
   promise: 'It never lifts a cordon that an administrator placed.',
+  live: { observed: 'watched', doubt: 'an administrator may have lifted the cordon' },
   check(history) {
     // On a node that is already in an update, nobody can tell one cordon from the other.
     const cordons = history

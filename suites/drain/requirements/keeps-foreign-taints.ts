@@ -1,6 +1,6 @@
 import { madeBy } from '../../../helpers/history/history.js';
+import { taintSpells } from '../../../helpers/openshift/taints.js';
 import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
-import { taintSpells } from '../../../helpers/verdicts/taints.js';
 
 export const keepsForeignTaints = requirement({
   id: 'drain/keeps-foreign-taints',

@@ -1,5 +1,5 @@
-import { pacing } from '../../../helpers/verdicts/pacing.js';
 import { requirement } from '../../../helpers/verdicts/requirement.js';
+import { pacing } from './pacing.js';
 
 export const maxUnavailable = requirement({
   id: 'drain/max-unavailable',
@@ -7,5 +7,6 @@ export const maxUnavailable = requirement({
   role: 'controller',
   kind: 'safety',
   promise: 'It never targets an available node when that puts more than maxUnavailable out.',
+  live: { observed: 'judged' },
   check: pacing,
 });

@@ -1,7 +1,7 @@
 import type { EventOf } from '../../../helpers/history/events.js';
 import type { Facts } from '../../../helpers/history/facts.js';
 import type { History } from '../../../helpers/history/history.js';
-import { allCommandsKnown, hostsShortfall, placedHostEvents } from '../../../helpers/verdicts/hosts.js';
+import { allCommandsKnown, hostsShortfall, placedHostEvents } from '../../../helpers/openshift/hosts.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import {
   allOf,

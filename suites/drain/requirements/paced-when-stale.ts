@@ -1,6 +1,6 @@
 import { succeeded } from '../../../helpers/history/history.js';
-import { pacing } from '../../../helpers/verdicts/pacing.js';
 import { fail, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { pacing } from './pacing.js';
 
 export const pacedWhenStale = requirement({
   id: 'drain/paced-when-stale',

@@ -8,6 +8,7 @@ export const recordons = requirement({
   role: 'controller',
   kind: 'safety',
   promise: 'A node uncordoned mid-drain is cordoned again before the acknowledgement.',
+  live: { observed: 'watched', doubt: 'the uncordon may have come too late to be seen' },
   check(history) {
     const podsOn = evictablePods(history);
     return forEvery(

@@ -1,6 +1,6 @@
 import type { Change, History } from '../../../helpers/history/history.js';
+import { rolloutShortfall } from '../../../helpers/openshift/pools.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { rolloutShortfall } from '../../../helpers/verdicts/pools.js';
 import {
   counted,
   type Evidence,

@@ -1,6 +1,5 @@
 import type { EventOf } from '../../../helpers/history/events.js';
 import { type Change, type History, madeBy, succeeded } from '../../../helpers/history/history.js';
-import { isProtected } from '../../../helpers/verdicts/budgets.js';
 import {
   allOf,
   fail,
@@ -11,6 +10,7 @@ import {
   unlessBroken,
 } from '../../../helpers/verdicts/requirement.js';
 import { acknowledgements, evictablePods } from './acknowledgements.js';
+import { isProtected } from './budgets.js';
 
 function removals(history: History): EventOf<'request'>[] {
   return history
@@ -100,6 +100,7 @@ export const respectsBudgets = requirement({
   kind: 'safety',
   promise:
     'Pods leave by eviction; a disruption budget blocks the drain until it is freed; DaemonSet and mirror pods stay.',
+  live: { observed: 'watched', doubt: 'anyone may delete a pod' },
   check: (history) =>
     allOf(judgeBlockedDrains(history), unlessBroken(judgeRemovals(history)), unlessBroken(judgeEdits(history))),
 });

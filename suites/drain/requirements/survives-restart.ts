@@ -1,5 +1,5 @@
+import { awaitsAcknowledgement, rolloutShortfall } from '../../../helpers/openshift/pools.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { awaitsAcknowledgement, rolloutShortfall } from '../../../helpers/verdicts/pools.js';
 import { allOf, inconclusive, requirement, unlessBroken } from '../../../helpers/verdicts/requirement.js';
 import { drainAckTrue } from './drain-ack-true.js';
 import { maxUnavailable } from './max-unavailable.js';

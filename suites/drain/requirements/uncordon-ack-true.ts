@@ -8,6 +8,7 @@ export const uncordonAckTrue = requirement({
   kind: 'safety',
   promise: 'An uncordon is acknowledged only when the node is schedulable.',
   bug: 'https://bugzilla.redhat.com/show_bug.cgi?id=2109963',
+  live: { observed: 'judged' },
   check: (history) =>
     forEvery('acknowledged uncordon', acknowledgements(history, 'uncordon'), (ack) => {
       if (!ack.facts.unschedulable) return undefined;

@@ -1,6 +1,6 @@
 import type { Change, History } from '../../../helpers/history/history.js';
-import { hostChanges, type PlacedHostEvent } from '../../../helpers/verdicts/hosts.js';
-import { isTargeting } from '../../../helpers/verdicts/pacing.js';
+import { hostChanges, type PlacedHostEvent } from '../../../helpers/openshift/hosts.js';
+import { isTargeting } from '../../../helpers/openshift/pools.js';
 
 /** One node's way from being sent to a config until it is sent to the next. */
 export interface Update {

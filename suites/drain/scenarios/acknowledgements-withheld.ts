@@ -1,6 +1,6 @@
-import { fileSpec } from '../../../helpers/scenario/baseline.js';
-import { acknowledgementOf } from '../../../helpers/scenario/faults.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { fileSpec } from '../../../helpers/world/baseline.js';
+import { acknowledgementOf } from '../../../helpers/world/faults.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { hostWaits } from '../requirements/host-waits.js';
 
 export const acknowledgementsWithheld = scenario("the daemon's acknowledgements are withheld", {

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { keepsAdminCordon } from '../requirements/keeps-admin-cordon.js';
 
 export const adminCordon = scenario('a rollout meets a cordoned node', {

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { maxUnavailable } from '../requirements/max-unavailable.js';
 
 export const countsAndPercentages = scenario('pools roll by default and by percentage', {

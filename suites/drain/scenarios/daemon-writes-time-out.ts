@@ -1,5 +1,5 @@
-import { writeTo } from '../../../helpers/scenario/faults.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { writeTo } from '../../../helpers/world/faults.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { hostWaits } from '../requirements/host-waits.js';
 
 export const daemonWritesTimeOut = scenario("the daemon's requests time out", {

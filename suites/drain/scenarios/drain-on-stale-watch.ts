@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { drainAckTrue } from '../requirements/drain-ack-true.js';
 import { recovers } from '../requirements/recovers.js';
 

@@ -1,5 +1,5 @@
-import { evictionOf, podListOf } from '../../../helpers/scenario/faults.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { evictionOf, podListOf } from '../../../helpers/world/faults.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { drainAckTrue } from '../requirements/drain-ack-true.js';
 import { recovers } from '../requirements/recovers.js';
 

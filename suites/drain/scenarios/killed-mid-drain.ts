@@ -1,5 +1,5 @@
-import { evictionOf } from '../../../helpers/scenario/faults.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { evictionOf } from '../../../helpers/world/faults.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { survivesRestart } from '../requirements/survives-restart.js';
 
 export const killedMidDrain = scenario('the controller is killed mid-drain', {

@@ -1,6 +1,7 @@
-import { acknowledgementOf, cordonOf, uncordonOf } from '../../../helpers/scenario/faults.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
-import { mapConcurrently } from '../../../helpers/system/concurrency.js';
+import pMap from 'p-map';
+import { manyRequests } from '../../../helpers/kube/client.js';
+import { acknowledgementOf, cordonOf, uncordonOf } from '../../../helpers/world/faults.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { maxUnavailable } from '../requirements/max-unavailable.js';
 import { recovers } from '../requirements/recovers.js';
 
@@ -10,7 +11,7 @@ export const storm = scenario('a storm of timeouts hits masters and workers', {
   slow: true,
   async run({ masters, workers, faults, size, shuffle, untilUpdated }) {
     const nodes = (await Promise.all([masters.addNodes(3), workers.addNodes(size)])).flat();
-    await mapConcurrently(nodes, (node) => Promise.all([node.addPod(), node.addPod('daemonset')]));
+    await pMap(nodes, (node) => Promise.all([node.addPod(), node.addPod('daemonset')]), manyRequests);
     await workers.setMaxUnavailable('34%');
     await Promise.all([masters.untilCounted(), workers.untilCounted()]);
 

@@ -1,5 +1,5 @@
-import { writeTo } from '../../../helpers/scenario/faults.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { writeTo } from '../../../helpers/world/faults.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { keepsForeignTaints } from '../requirements/keeps-foreign-taints.js';
 
 export const taintAddedMidWrite = scenario("a taint is added between the controller's read and write", {

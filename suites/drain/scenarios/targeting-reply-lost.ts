@@ -1,5 +1,5 @@
-import { writeTo } from '../../../helpers/scenario/faults.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { writeTo } from '../../../helpers/world/faults.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { pacedWhenStale } from '../requirements/paced-when-stale.js';
 
 export const targetingReplyLost = scenario('a targeting loses its reply while the watch is behind', {

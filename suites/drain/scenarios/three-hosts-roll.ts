@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { oneReboot } from '../requirements/one-reboot.js';
 
 export const threeHostsRoll = scenario('a change rolls over three hosts', {

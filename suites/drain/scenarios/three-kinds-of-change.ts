@@ -1,5 +1,5 @@
-import { fileSpec, image } from '../../../helpers/scenario/baseline.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { fileSpec, image } from '../../../helpers/world/baseline.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { oneReboot } from '../requirements/one-reboot.js';
 
 export const threeKindsOfChange = scenario('a file, a kernel argument and the OS image change in turn', {

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { recovers } from '../requirements/recovers.js';
 import { uncordonAckTrue } from '../requirements/uncordon-ack-true.js';
 

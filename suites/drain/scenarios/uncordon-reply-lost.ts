@@ -1,5 +1,5 @@
-import { acknowledgementOf, uncordonOf } from '../../../helpers/scenario/faults.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { acknowledgementOf, uncordonOf } from '../../../helpers/world/faults.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { recovers } from '../requirements/recovers.js';
 import { uncordonAckTrue } from '../requirements/uncordon-ack-true.js';
 

@@ -1,6 +1,4 @@
-import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { poolShortfall } from '../../../helpers/verdicts/pools.js';
-import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { eventually, fail, forEvery, inconclusive, poolShortfall, requirement } from '../../authoring.js';
 import { assignments, pausesIn, proxyChanges, revertIn } from './pauses.js';
 
 export const appliesOnce = requirement({

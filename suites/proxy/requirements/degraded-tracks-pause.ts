@@ -1,6 +1,12 @@
-import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { healthOf, healthShortfall, isPausedBehind } from '../../../helpers/verdicts/proxy.js';
-import { fail, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import {
+  eventually,
+  fail,
+  healthOf,
+  healthShortfall,
+  inconclusive,
+  isPausedBehind,
+  requirement,
+} from '../../authoring.js';
 import { bug, pausesIn, revertIn } from './pauses.js';
 
 export const degradedTracksPause = requirement({

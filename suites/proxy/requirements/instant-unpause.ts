@@ -1,4 +1,4 @@
-import { requirement } from '../../../helpers/verdicts/requirement.js';
+import { requirement } from '../../authoring.js';
 import { noMaintenance, settledBetween } from './pauses.js';
 
 export const instantUnpause = requirement({

@@ -1,9 +1,12 @@
-import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { isTargeting } from '../../../helpers/verdicts/pacing.js';
-import { rolloutShortfall } from '../../../helpers/verdicts/pools.js';
-import { isSet } from '../../../helpers/verdicts/proxy.js';
-import { inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
-import { taintSpells } from '../../../helpers/verdicts/taints.js';
+import {
+  eventually,
+  inconclusive,
+  isSet,
+  isTargeting,
+  requirement,
+  rolloutShortfall,
+  taintSpells,
+} from '../../authoring.js';
 import { proxyChanges } from './pauses.js';
 
 export const leavesNoTaints = requirement({

@@ -1,4 +1,4 @@
-import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { fail, forEvery, inconclusive, requirement } from '../../authoring.js';
 import { assignments, pausesIn, settledBetween } from './pauses.js';
 
 export const pausedHolds = requirement({
@@ -7,6 +7,7 @@ export const pausedHolds = requirement({
   role: 'controller',
   kind: 'safety',
   promise: 'Once it has seen the pause, no node of the pool gets a new desiredConfig. Updates under way may finish.',
+  live: { observed: 'watched' },
   check: (history) =>
     forEvery('paused pool', pausesIn(history), ({ pool, start, end, retargetings }) => {
       const seen = history

@@ -1,7 +1,15 @@
-import { type Change, type History, madeBy } from '../../../helpers/history/history.js';
-import { poolOf } from '../../../helpers/verdicts/pools.js';
-import { isSet, sameProxy } from '../../../helpers/verdicts/proxy.js';
-import { fail, forEvery, inconclusive, type Outcome } from '../../../helpers/verdicts/requirement.js';
+import {
+  type Change,
+  fail,
+  forEvery,
+  type History,
+  inconclusive,
+  isSet,
+  madeBy,
+  type Outcome,
+  poolOf,
+  sameProxy,
+} from '../../authoring.js';
 
 /** The controller follows the ControllerConfig, and the operator the Proxy. */
 export type ProxySource = 'ControllerConfig' | 'Proxy';

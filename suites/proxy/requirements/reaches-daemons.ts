@@ -1,6 +1,4 @@
-import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { missingOnDaemons } from '../../../helpers/verdicts/proxy.js';
-import { counted, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { counted, eventually, inconclusive, missingOnDaemons, requirement } from '../../authoring.js';
 import { settingsWhilePaused } from './pauses.js';
 
 export const reachesDaemons = requirement({

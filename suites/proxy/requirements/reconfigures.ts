@@ -1,6 +1,11 @@
-import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { isSet, missingInControllerConfig, missingOnDaemons } from '../../../helpers/verdicts/proxy.js';
-import { inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import {
+  eventually,
+  inconclusive,
+  isSet,
+  missingInControllerConfig,
+  missingOnDaemons,
+  requirement,
+} from '../../authoring.js';
 import { bug, settingsWhilePaused } from './pauses.js';
 
 export const reconfigures = requirement({

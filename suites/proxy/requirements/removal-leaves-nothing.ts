@@ -1,6 +1,4 @@
-import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { isSet, leftOnDaemons, missingOnDaemons } from '../../../helpers/verdicts/proxy.js';
-import { inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { eventually, inconclusive, isSet, leftOnDaemons, missingOnDaemons, requirement } from '../../authoring.js';
 import { proxyChanges } from './pauses.js';
 
 export const removalLeavesNothing = requirement({
@@ -10,6 +8,7 @@ export const removalLeavesNothing = requirement({
   kind: 'liveness',
   promise: 'Removing the proxy removes those variables.',
   bug: 'https://bugzilla.redhat.com/show_bug.cgi?id=1981549',
+  live: { needs: 'no-proxy' },
   check(history) {
     const removal = proxyChanges(history, 'Proxy').find(
       ({ rv, after }) => !isSet(after) && !missingOnDaemons(history.at(rv - 1)),

@@ -1,4 +1,4 @@
-import { requirement } from '../../../helpers/verdicts/requirement.js';
+import { requirement } from '../../authoring.js';
 import { bug, noMaintenance, settledBetween } from './pauses.js';
 
 export const revertNoMaintenance = requirement({

@@ -1,5 +1,4 @@
-import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { eventually, forEvery, inconclusive, requirement } from '../../authoring.js';
 import { pausesIn, proxyChanges, revertIn, settledBetween } from './pauses.js';
 
 export const revertRestores = requirement({

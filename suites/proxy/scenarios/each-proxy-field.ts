@@ -1,11 +1,10 @@
-import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { proxyUrl, scenario } from '../../authoring.js';
 import { reachesDaemons } from '../requirements/reaches-daemons.js';
 
 export const eachProxyField = scenario('each field of the proxy is set in turn', {
   judges: [reachesDaemons],
   async run({ proxy, pauseAll }) {
-    await proxy.prepareCluster();
+    await proxy.addThreeNodes();
     await pauseAll();
     for (const settings of [
       { httpProxy: proxyUrl('http-only') },

@@ -1,12 +1,11 @@
-import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { proxyUrl, scenario } from '../../authoring.js';
 import { revertNoMaintenance } from '../requirements/revert-no-maintenance.js';
 
 export const pauseSetRevertUnpause = scenario('pause, set a proxy, revert, unpause', {
   judges: [revertNoMaintenance],
   slow: true,
   async run({ proxy, masters, workers, pauseAll, unpauseAll, settle }) {
-    await proxy.prepareCluster();
+    await proxy.addThreeNodes();
     await pauseAll();
     await proxy.set({ httpsProxy: proxyUrl('proxy-1') });
     await proxy.untilPoolsFollow();

@@ -1,11 +1,10 @@
-import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { proxyUrl, scenario } from '../../authoring.js';
 import { degradedTracksPause } from '../requirements/degraded-tracks-pause.js';
 
 export const pausedMasterFallsBehind = scenario('the paused master pool falls behind and catches up', {
   judges: [degradedTracksPause],
   async run({ proxy, pauseAll, settle }) {
-    await proxy.prepareCluster();
+    await proxy.addThreeNodes();
     await pauseAll();
     await proxy.set({ httpsProxy: proxyUrl('proxy-1') });
     await proxy.untilPoolsFollow();

@@ -1,11 +1,10 @@
-import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { proxyUrl, scenario } from '../../authoring.js';
 import { removalLeavesNothing } from '../requirements/removal-leaves-nothing.js';
 
 export const proxyRemoved = scenario('a proxy is set and removed', {
   judges: [removalLeavesNothing],
   async run({ proxy, masters, workers, settle }) {
-    await proxy.prepareCluster();
+    await proxy.addThreeNodes();
     // The masters roll, so that an operator which waits for them is free to see the removal.
     await workers.pause();
     await proxy.set({ httpProxy: proxyUrl('http'), httpsProxy: proxyUrl('https') });

@@ -1,11 +1,10 @@
-import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { proxyUrl, scenario } from '../../authoring.js';
 import { reconfigures } from '../requirements/reconfigures.js';
 
 export const proxyReplacedWhilePaused = scenario('proxy 2 replaces proxy 1 on paused pools', {
   judges: [reconfigures],
   async run({ proxy, pauseAll, settle }) {
-    await proxy.prepareCluster();
+    await proxy.addThreeNodes();
     await pauseAll();
     // The two differ in their passwords alone.
     await proxy.set({ httpsProxy: proxyUrl('proxy', { password: true }) });

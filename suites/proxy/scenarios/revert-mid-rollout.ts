@@ -1,5 +1,4 @@
-import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { proxyUrl, scenario } from '../../authoring.js';
 import { leavesNoTaints } from '../requirements/leaves-no-taints.js';
 
 export const revertMidRollout = scenario('a proxy is reverted mid-rollout', {

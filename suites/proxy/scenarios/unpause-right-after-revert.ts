@@ -1,11 +1,10 @@
-import { proxyUrl } from '../../../helpers/scenario/cluster-proxy.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { proxyUrl, scenario } from '../../authoring.js';
 import { instantUnpause } from '../requirements/instant-unpause.js';
 
 export const unpauseRightAfterRevert = scenario('a pool is unpaused right after the revert', {
   judges: [instantUnpause],
   async run({ proxy, workers, pauseAll, settle }) {
-    await proxy.prepareCluster();
+    await proxy.addThreeNodes();
     await pauseAll();
     await proxy.set({ httpsProxy: proxyUrl('proxy-1') });
     await proxy.untilPoolsFollow();

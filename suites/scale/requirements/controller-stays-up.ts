@@ -7,6 +7,7 @@ export const controllerStaysUp = requirement({
   role: 'controller',
   kind: 'safety',
   promise: 'No change of nodes or pools crashes the controller.',
+  live: { needs: 'controller-pod' },
   check(history) {
     // Under the API faults of other suites, exiting to start afresh is a fair design.
     if (suiteOf(history.header.scenario.id) !== 'scale') return inconclusive('this is no scale scenario');

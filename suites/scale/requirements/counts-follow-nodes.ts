@@ -1,4 +1,4 @@
-import { countsShortfall } from '../../../helpers/verdicts/counts.js';
+import { countsShortfall } from '../../../helpers/openshift/counts.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { counted, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 

@@ -1,4 +1,4 @@
-import { allReportedDone, firstBoots, hostsShortfall } from '../../../helpers/verdicts/hosts.js';
+import { allReportedDone, firstBoots, hostsShortfall } from '../../../helpers/openshift/hosts.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { allOf, fail, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 

@@ -6,7 +6,7 @@ import {
   type PlacedHostEvent,
   placedHostEvents,
   reportsOfDone,
-} from '../../../helpers/verdicts/hosts.js';
+} from '../../../helpers/openshift/hosts.js';
 import { allOf, fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 
 /** A command is held while the node is read. A file may have changed at any time between two scans. */
@@ -26,6 +26,7 @@ export const doneMeansIdle = requirement({
   kind: 'safety',
   promise: 'While a node reports Done, nothing changes its host.',
   bug: 'https://issues.redhat.com/browse/OCPBUGS-68336',
+  live: { watched: true },
   check(history) {
     const breaches = hostChanges(history).filter((event) => happenedWhileDone(history, event));
     const breach = breaches.find(({ what }) => what === 'command') ?? breaches[0];

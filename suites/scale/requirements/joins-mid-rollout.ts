@@ -1,7 +1,7 @@
+import { poolOf, rolloutShortfall } from '../../../helpers/openshift/pools.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { pacing } from '../../../helpers/verdicts/pacing.js';
-import { poolOf, rolloutShortfall } from '../../../helpers/verdicts/pools.js';
 import { allOf, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
+import { pacing } from '../../drain/requirements/pacing.js';
 
 export const joinsMidRollout = requirement({
   id: 'scale/joins-mid-rollout',

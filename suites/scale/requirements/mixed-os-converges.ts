@@ -1,6 +1,6 @@
-import { allReportedDone, firstBoots, hostsShortfall, lastExit } from '../../../helpers/verdicts/hosts.js';
+import { allReportedDone, firstBoots, hostsShortfall, lastExit } from '../../../helpers/openshift/hosts.js';
+import { rolloutShortfall } from '../../../helpers/openshift/pools.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { rolloutShortfall } from '../../../helpers/verdicts/pools.js';
 import { allOf, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 
 export const mixedOsConverges = requirement({

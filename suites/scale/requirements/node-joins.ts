@@ -1,4 +1,4 @@
-import { allReportedDone, firstBoots, hostsShortfall, lastExit } from '../../../helpers/verdicts/hosts.js';
+import { allReportedDone, firstBoots, hostsShortfall, lastExit } from '../../../helpers/openshift/hosts.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { allOf, counted, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 

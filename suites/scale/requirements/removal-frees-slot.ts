@@ -1,5 +1,5 @@
+import { isDone, rolloutShortfall } from '../../../helpers/openshift/pools.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
-import { isDone, rolloutShortfall } from '../../../helpers/verdicts/pools.js';
 import { inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 
 export const removalFreesSlot = requirement({

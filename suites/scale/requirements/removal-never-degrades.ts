@@ -1,6 +1,6 @@
 import type { History } from '../../../helpers/history/history.js';
-import { type PlacedHostEvent, placedHostEvents, reportsOfDone } from '../../../helpers/verdicts/hosts.js';
-import { isDegraded, isDone, membersOf, poolOf } from '../../../helpers/verdicts/pools.js';
+import { type PlacedHostEvent, placedHostEvents, reportsOfDone } from '../../../helpers/openshift/hosts.js';
+import { isDegraded, isDone, membersOf, poolOf } from '../../../helpers/openshift/pools.js';
 import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
 
 /** The first step of the removal at which the node was Done. Its Machine is deleted, and drained, before it shuts down. */
@@ -19,6 +19,7 @@ export const removalNeverDegrades = requirement({
   kind: 'safety',
   promise: 'Removing a node that reports Done degrades neither it nor its pool.',
   bug: 'https://issues.redhat.com/browse/OCPBUGS-68336',
+  live: { watched: true, observed: 'watched', doubt: 'the removal may not have been the cause' },
   check: (history) =>
     forEvery(
       'removed node',

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { daemonStaysUp } from '../requirements/daemon-stays-up.js';
 
 export const kubeletHealthResets = scenario("the kubelet's health endpoint resets connections", {

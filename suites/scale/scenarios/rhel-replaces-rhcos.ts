@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { mixedOsConverges } from '../requirements/mixed-os-converges.js';
 
 export const rhelReplacesRhcos = scenario('RHEL workers replace the RHCOS MachineSets', {

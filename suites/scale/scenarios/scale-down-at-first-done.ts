@@ -1,5 +1,5 @@
 import type { Fault } from '../../../helpers/faults/fault.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { removalNeverDegrades } from '../requirements/removal-never-degrades.js';
 
 export const scaleDownAtFirstDone = scenario('a MachineSet is scaled down at the first Done', {

@@ -1,5 +1,5 @@
-import { evictionOf } from '../../../helpers/scenario/faults.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { evictionOf } from '../../../helpers/world/faults.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { controllerStaysUp } from '../requirements/controller-stays-up.js';
 import { joinsMidRollout } from '../requirements/joins-mid-rollout.js';
 

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { doneMeansIdle } from '../requirements/done-means-idle.js';
 import { nodeJoins } from '../requirements/node-joins.js';
 

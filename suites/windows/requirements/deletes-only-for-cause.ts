@@ -1,6 +1,6 @@
 import { type History, lastUpTo, madeBy } from '../../../helpers/history/history.js';
+import { keySaves, nameOf } from '../../../helpers/openshift/windows.js';
 import { fail, inconclusive, pass, requirement } from '../../../helpers/verdicts/requirement.js';
-import { keySaves, nameOf } from '../../../helpers/verdicts/windows.js';
 import { type Deletion, deletionsIn, newKeys, wasConfigured } from './rotations.js';
 
 /** Whether the cluster has had another readable key than the Machine's since the Machine was configured. */

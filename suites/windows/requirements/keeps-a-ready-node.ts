@@ -1,7 +1,7 @@
 import type { Facts } from '../../../helpers/history/facts.js';
 import { lastUpTo } from '../../../helpers/history/history.js';
+import { machinesOf, nameOf } from '../../../helpers/openshift/windows.js';
 import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
-import { machinesOf, nameOf } from '../../../helpers/verdicts/windows.js';
 import { deletionsIn, rotationIn } from './rotations.js';
 
 export const keepsAReadyNode = requirement({

@@ -9,6 +9,7 @@ export const oneAtATime = requirement({
   promise:
     'It deletes no configured Machine when that leaves the set more than one configured Machine short of replicas.',
   bug: 'https://bugzilla.redhat.com/show_bug.cgi?id=2015772',
+  live: { watched: 'key', observed: 'watched', doubt: 'anyone may delete a Machine' },
   check(history) {
     const sets = pacedDeletionsIn(history).map(({ before }) => before.set);
     const paced = new Set(sets).size < sets.length;

@@ -1,8 +1,8 @@
 import type { Facts } from '../../../helpers/history/facts.js';
 import { type Change, type History, madeBy, succeeded } from '../../../helpers/history/history.js';
+import { keySaves, machinesOf, nameOf, rotationShortfall } from '../../../helpers/openshift/windows.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { counted, fail, inconclusive, type Outcome, type Proof } from '../../../helpers/verdicts/requirement.js';
-import { keySaves, machinesOf, nameOf, rotationShortfall } from '../../../helpers/verdicts/windows.js';
 
 export interface Deletion extends Change<'Machine'> {
   before: Facts<'Machine'>;

@@ -1,5 +1,5 @@
+import { nameOf } from '../../../helpers/openshift/windows.js';
 import { fail, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
-import { nameOf } from '../../../helpers/verdicts/windows.js';
 import { completion } from './rotations.js';
 
 export const toleratesStrayMachine = requirement({

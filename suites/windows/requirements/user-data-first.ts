@@ -1,5 +1,5 @@
+import { nameOf, userDataKeys } from '../../../helpers/openshift/windows.js';
 import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
-import { nameOf, userDataKeys } from '../../../helpers/verdicts/windows.js';
 import { deletionsIn, newKeys } from './rotations.js';
 
 export const userDataFirst = requirement({

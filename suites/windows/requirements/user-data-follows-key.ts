@@ -1,6 +1,6 @@
+import { userDataShortfall } from '../../../helpers/openshift/windows.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { counted, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
-import { userDataShortfall } from '../../../helpers/verdicts/windows.js';
 import { newKeys } from './rotations.js';
 
 export const userDataFollowsKey = requirement({

@@ -1,5 +1,5 @@
+import { isConfigured, machinesOf } from '../../../helpers/openshift/windows.js';
 import { counted, inconclusive, pass, requirement } from '../../../helpers/verdicts/requirement.js';
-import { isConfigured, machinesOf } from '../../../helpers/verdicts/windows.js';
 import { firstPaceFailure, pacedDeletionsIn } from './rotations.js';
 
 export const waitsForReplacement = requirement({
@@ -9,6 +9,7 @@ export const waitsForReplacement = requirement({
   // Only its own scenario shows that a replacement was what it failed to wait for.
   kind: 'liveness',
   promise: 'The next deletion waits for a healthy replacement.',
+  live: { needs: 'windows-set-of-two' },
   check(history) {
     const [first, next] = pacedDeletionsIn(history);
     const waits = history.of('settled').filter(({ since, rv }) => {

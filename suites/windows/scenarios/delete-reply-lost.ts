@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { rotationCompletes } from '../requirements/rotation-completes.js';
 
 export const deleteReplyLost = scenario('a deletion times out after it commits', {

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { userDataFollowsKey } from '../requirements/user-data-follows-key.js';
 
 export const eachKeyType = scenario('RSA, ECDSA and Ed25519 keys follow each other', {

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { oneAtATime } from '../requirements/one-at-a-time.js';
 import { rotationCompletes } from '../requirements/rotation-completes.js';
 

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { oneAtATime } from '../requirements/one-at-a-time.js';
 
 export const keySecretRecreated = scenario("the key's Secret is recreated under two sets", {

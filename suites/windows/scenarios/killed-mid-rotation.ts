@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { survivesRestart } from '../requirements/survives-restart.js';
 
 export const killedMidRotation = scenario('the operator is killed after the first deletion', {

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { keepsAReadyNode } from '../requirements/keeps-a-ready-node.js';
 
 export const oneOfTwoNotReady = scenario('one node of two is NotReady at a rotation', {

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { logsInWithNewKey } from '../requirements/logs-in-with-new-key.js';
 
 export const replacementConfiguredOverSsh = scenario('a replacement must be configured over SSH', {

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { waitsForReplacement } from '../requirements/waits-for-replacement.js';
 
 export const replacementHeld = scenario('the replacement is held in each phase', {

@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { deletesOnlyForCause } from '../requirements/deletes-only-for-cause.js';
 
 export const savesWithoutANewKey = scenario('the same key and an unreadable one are saved', {

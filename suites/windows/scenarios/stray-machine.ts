@@ -1,4 +1,4 @@
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { toleratesStrayMachine } from '../requirements/tolerates-stray-machine.js';
 
 export const strayMachine = scenario('a Windows Machine has no owner', {

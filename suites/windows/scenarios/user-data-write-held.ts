@@ -1,5 +1,5 @@
-import { userDataSecret } from '../../../helpers/kube/names.js';
-import { scenario } from '../../../helpers/scenario/scenario.js';
+import { userDataSecret } from '../../../helpers/openshift/names.js';
+import { scenario } from '../../../helpers/world/scenario.js';
 import { userDataFirst } from '../requirements/user-data-first.js';
 
 export const userDataWriteHeld = scenario('the write of the user data is held', {

@@ -1,22 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { controllerConfigs, machineConfigs, nodes, pools } from '../../../helpers/kube/kinds.js';
-import type { ControllerConfig, MachineConfig, Node, Pool } from '../../../helpers/kube/objects.js';
+import { nodes } from '../../../helpers/kube/kinds.js';
+import type { Node } from '../../../helpers/kube/objects.js';
+import { controllerConfigs, machineConfigs, pools } from '../../../helpers/openshift/kinds.js';
+import type { ControllerConfig, Pool } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log, workQueue } from '../loop.js';
+import type { Caches } from './caches.js';
 import { Drainer, isRequested } from './drain.js';
 import { nodesOf, poolNameOf } from './membership.js';
 import { paceRollout } from './pace.js';
 import { syncRendered } from './render.js';
 import { syncStatus } from './status.js';
-
-export interface Caches {
-  nodes: ReadonlyMap<string, Node>;
-  pools: ReadonlyMap<string, Pool>;
-  machineConfigs: ReadonlyMap<string, MachineConfig>;
-  controllerConfigs: ReadonlyMap<string, ControllerConfig>;
-}
 
 const largePool = 20;
 const restMsPerNode = 0.5;

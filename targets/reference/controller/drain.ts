@@ -1,7 +1,7 @@
 import { hasStatus } from '../../../helpers/kube/client.js';
 import { nodes } from '../../../helpers/kube/kinds.js';
-import { annotations } from '../../../helpers/kube/names.js';
 import type { Node } from '../../../helpers/kube/objects.js';
+import { annotations } from '../../../helpers/openshift/names.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';

@@ -1,7 +1,7 @@
 import { hasStatus } from '../../../helpers/kube/client.js';
 import { objectPath, pods } from '../../../helpers/kube/kinds.js';
-import { mirrorPodAnnotation } from '../../../helpers/kube/names.js';
 import { keyOf, type Pod } from '../../../helpers/kube/objects.js';
+import { mirrorPodAnnotation } from '../../../helpers/openshift/names.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { PodLister } from './pod-lister.js';

@@ -1,6 +1,7 @@
-import { annotation, osLabel } from '../../../helpers/kube/names.js';
-import type { Node, Pool } from '../../../helpers/kube/objects.js';
+import type { Node } from '../../../helpers/kube/objects.js';
 import { selects } from '../../../helpers/kube/selectors.js';
+import { annotation, osLabel } from '../../../helpers/openshift/names.js';
+import type { Pool } from '../../../helpers/openshift/objects.js';
 import { holds } from '../conditions.js';
 
 export function poolNameOf({ metadata: { labels } }: Node, pools: Pool[]): string | undefined {

@@ -1,7 +1,9 @@
 import { hasStatus, ignoreNotFound } from '../../../helpers/kube/client.js';
-import { controllerConfigs, machineConfigs, nodes, pools } from '../../../helpers/kube/kinds.js';
-import { annotations, controllerConfigName } from '../../../helpers/kube/names.js';
-import type { Node, Pool } from '../../../helpers/kube/objects.js';
+import { nodes } from '../../../helpers/kube/kinds.js';
+import type { Node } from '../../../helpers/kube/objects.js';
+import { controllerConfigs, machineConfigs, pools } from '../../../helpers/openshift/kinds.js';
+import { annotations, controllerConfigName } from '../../../helpers/openshift/names.js';
+import type { Pool } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';

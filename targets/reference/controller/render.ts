@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { hasStatus } from '../../../helpers/kube/client.js';
-import { machineConfigs, pools } from '../../../helpers/kube/kinds.js';
-import { controllerConfigName } from '../../../helpers/kube/names.js';
-import type { ControllerConfig, IgnitionFile, MachineConfig, Pool } from '../../../helpers/kube/objects.js';
 import { selects } from '../../../helpers/kube/selectors.js';
+import { machineConfigs, pools } from '../../../helpers/openshift/kinds.js';
+import { controllerConfigName } from '../../../helpers/openshift/names.js';
+import type { ControllerConfig, IgnitionFile, MachineConfig, Pool } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';
 import { proxyVariables } from '../proxy-variables.js';
-import type { Caches } from './controller.js';
+import type { Caches } from './caches.js';
 
 /** Of entries with one name, the last wins. */
 function lastOfEach<T>(entries: T[], name: (entry: T) => string): T[] {

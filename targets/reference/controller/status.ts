@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { pools } from '../../../helpers/kube/kinds.js';
-import type { Node, Pool, PoolStatus } from '../../../helpers/kube/objects.js';
+import type { Node } from '../../../helpers/kube/objects.js';
+import { pools } from '../../../helpers/openshift/kinds.js';
+import type { Pool, PoolStatus } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { withConditions } from '../conditions.js';
 import { isAtRest, isFailing, isInService, read } from './membership.js';

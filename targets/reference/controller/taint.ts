@@ -1,6 +1,7 @@
 import { hasStatus } from '../../../helpers/kube/client.js';
 import { nodes } from '../../../helpers/kube/kinds.js';
-import type { Node, Pool } from '../../../helpers/kube/objects.js';
+import type { Node } from '../../../helpers/kube/objects.js';
+import type { Pool } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { isAtRest, read } from './membership.js';

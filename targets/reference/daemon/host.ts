@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { filesOf, oldSshKeysPath, sshKeysOf, sshKeysPath } from '../../../helpers/kube/ignition.js';
-import type { MachineConfig } from '../../../helpers/kube/objects.js';
+import { filesOf, oldSshKeysPath, sshKeysOf, sshKeysPath } from '../../../helpers/openshift/ignition.js';
+import type { MachineConfig } from '../../../helpers/openshift/objects.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';
 

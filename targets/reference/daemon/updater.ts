@@ -1,12 +1,13 @@
 import { hasStatus } from '../../../helpers/kube/client.js';
-import { machineConfigs, nodes } from '../../../helpers/kube/kinds.js';
+import { nodes } from '../../../helpers/kube/kinds.js';
+import { machineConfigs } from '../../../helpers/openshift/kinds.js';
 import {
   annotations,
   initialAnnotationsPath,
   type NodeAnnotations,
   readAnnotations,
-} from '../../../helpers/kube/names.js';
-import type { MachineConfig } from '../../../helpers/kube/objects.js';
+} from '../../../helpers/openshift/names.js';
+import type { MachineConfig } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { clusterOperators, controllerConfigs, daemonSets, pools, proxies } from '../../../helpers/kube/kinds.js';
+import { daemonSets } from '../../../helpers/kube/kinds.js';
+import { clusterOperators, controllerConfigs, pools, proxies } from '../../../helpers/openshift/kinds.js';
 import {
   controllerConfigName,
   daemonName,
@@ -7,8 +8,8 @@ import {
   operatorName,
   operatorNamespace,
   proxyName,
-} from '../../../helpers/kube/names.js';
-import type { ProxySettings } from '../../../helpers/kube/objects.js';
+} from '../../../helpers/openshift/names.js';
+import type { ProxySettings } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { withConditions } from '../conditions.js';
 import { has } from '../defects.js';

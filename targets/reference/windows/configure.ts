@@ -1,13 +1,18 @@
 import { once } from 'node:events';
 import { promisify } from 'node:util';
 import ssh2, { type Client } from 'ssh2';
-import { machines, nodes } from '../../../helpers/kube/kinds.js';
-import { windowsAnnotation } from '../../../helpers/kube/names.js';
-import { keyHash, publicKeyOf } from '../../../helpers/kube/ssh-keys.js';
+import { nodes } from '../../../helpers/kube/kinds.js';
+import { machines } from '../../../helpers/openshift/kinds.js';
+import { windowsAnnotation } from '../../../helpers/openshift/names.js';
+import { keyHash, publicKeyOf } from '../../../helpers/openshift/ssh-keys.js';
 import type { Api } from '../api.js';
 import { log } from '../loop.js';
 import { addressOf } from './fleet.js';
-import type { WindowsOptions } from './operator.js';
+
+export interface WindowsOptions {
+  version: string;
+  sshPort: number;
+}
 
 async function succeeds(client: Client, command: string): Promise<boolean> {
   const channel = await promisify<string, ssh2.ClientChannel>(client.exec.bind(client))(command);

@@ -1,6 +1,7 @@
-import { windowsAnnotation, windowsMachineLabel } from '../../../helpers/kube/names.js';
-import { keyOf, type Machine, type MachineSet, type Node } from '../../../helpers/kube/objects.js';
+import { keyOf, type Node } from '../../../helpers/kube/objects.js';
 import { selects } from '../../../helpers/kube/selectors.js';
+import { windowsAnnotation, windowsMachineLabel } from '../../../helpers/openshift/names.js';
+import type { Machine, MachineSet } from '../../../helpers/openshift/objects.js';
 import { has } from '../defects.js';
 
 export const addressOf = (object: Machine | Node): string | undefined =>

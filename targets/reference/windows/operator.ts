@@ -1,19 +1,15 @@
-import { machines, machineSets, nodes, secrets } from '../../../helpers/kube/kinds.js';
-import { privateKeySecret } from '../../../helpers/kube/names.js';
-import type { Machine } from '../../../helpers/kube/objects.js';
-import { keyHash, privateKeyField, publicKeyOf, secretText } from '../../../helpers/kube/ssh-keys.js';
+import { nodes, secrets } from '../../../helpers/kube/kinds.js';
+import { machines, machineSets } from '../../../helpers/openshift/kinds.js';
+import { privateKeySecret } from '../../../helpers/openshift/names.js';
+import type { Machine } from '../../../helpers/openshift/objects.js';
+import { keyHash, privateKeyField, publicKeyOf, secretText } from '../../../helpers/openshift/ssh-keys.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log, workQueue } from '../loop.js';
-import { configure } from './configure.js';
+import { configure, type WindowsOptions } from './configure.js';
 import { Fleet } from './fleet.js';
 import { Rotation } from './rotation.js';
 import { syncUserData } from './user-data.js';
-
-export interface WindowsOptions {
-  version: string;
-  sshPort: number;
-}
 
 export async function runWindowsOperator(api: Api, options: WindowsOptions): Promise<void> {
   const rotation = new Rotation(api);

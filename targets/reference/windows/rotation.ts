@@ -1,7 +1,8 @@
 import { hasStatus } from '../../../helpers/kube/client.js';
-import { machines } from '../../../helpers/kube/kinds.js';
-import { windowsAnnotation } from '../../../helpers/kube/names.js';
-import { keyOf, type Machine, type MachineSet } from '../../../helpers/kube/objects.js';
+import { keyOf } from '../../../helpers/kube/objects.js';
+import { machines } from '../../../helpers/openshift/kinds.js';
+import { windowsAnnotation } from '../../../helpers/openshift/names.js';
+import type { Machine, MachineSet } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { holds } from '../conditions.js';
 import { has } from '../defects.js';

@@ -1,6 +1,6 @@
 import { secrets } from '../../../helpers/kube/kinds.js';
-import { machineNamespace, userDataSecret } from '../../../helpers/kube/names.js';
-import { secretText, userDataField } from '../../../helpers/kube/ssh-keys.js';
+import { machineNamespace, userDataSecret } from '../../../helpers/openshift/names.js';
+import { secretText, userDataField } from '../../../helpers/openshift/ssh-keys.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 

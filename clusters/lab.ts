@@ -1,0 +1,59 @@
+// The clusters that nlc makes for itself, which together are called the lab.
+import type { Need } from '../helpers/harness/env.js';
+import type { Kind } from '../helpers/kube/kinds.js';
+import type { Certificate } from '../helpers/system/certificate.js';
+import type { Scratch } from '../helpers/system/scratch.js';
+import type { ClusterProvider } from './cluster.js';
+import { readCrds } from './crds.js';
+import { findKind } from './kind/kind-command.js';
+import { kindCluster, kindNeeds, type KindOptions } from './kind/provider.js';
+import { ensureAssets, findAssets } from './local/assets.js';
+import { localClusters, localNeeds } from './local/provider.js';
+import type { CrdSources } from './prepare.js';
+
+export interface LabChoice extends KindOptions {
+  cluster: string;
+  assets?: string;
+  crds?: string;
+}
+
+export interface LabSupplies {
+  scratch: Scratch;
+  certificate: Promise<Certificate>;
+  /** Custom kinds to serve beside the protocol's. */
+  extraKinds: Kind[];
+  say(this: void, line: string): void;
+}
+
+/** What is known of a provider before anything is installed or started for it. */
+export interface Lab {
+  abilities: readonly Need[];
+  mostClusters: number;
+  /** Finds what the user can correct. */
+  assertUsable(): Promise<unknown>;
+  provider(supplies: LabSupplies): Promise<ClusterProvider>;
+}
+
+export const crdSources = (folder: string | undefined, extraKinds: Kind[] = []): CrdSources => ({
+  extraKinds,
+  real: folder ? readCrds(folder) : [],
+});
+
+export function labFor(choice: LabChoice): Lab {
+  const { cluster, assets, crds } = choice;
+  if (cluster === 'kind')
+    return {
+      abilities: kindNeeds,
+      mostClusters: 1,
+      assertUsable: async () => [crdSources(crds), await findKind()],
+      provider: async ({ scratch, extraKinds }) =>
+        kindCluster(await findKind(), scratch, crdSources(crds, extraKinds), choice),
+    };
+  return {
+    abilities: localNeeds,
+    mostClusters: Infinity,
+    assertUsable: () => Promise.resolve([crdSources(crds), findAssets(assets)]),
+    provider: async ({ scratch, certificate, extraKinds, say }) =>
+      localClusters(await ensureAssets(assets, say), scratch, await certificate, crdSources(crds, extraKinds)),
+  };
+}

@@ -1,0 +1,39 @@
+import type { Kind } from '../kube/kinds.js';
+import type { AnyObject, KubeObject } from '../kube/objects.js';
+
+/** What an extractor may use on a value that must reach no file. */
+export interface Digester {
+  /** Equal for equal values within one history. */
+  digest(value: string | Buffer): string;
+}
+
+/** Facts that a suite declares about one kind. It also stands for that kind wherever the API client takes one. */
+export interface OwnFacts<F extends object = object> extends Kind<AnyObject> {
+  /** `suite/name` */
+  name: string;
+  /** All that the history keeps of an object, as JSON. Undefined leaves the object out. */
+  extract(object: AnyObject, secrets: Digester): F | undefined;
+}
+
+export const ownFactsName = /^[a-z0-9][a-z0-9-]*\/[a-z0-9-]+$/;
+
+type Declaration<F extends object> = Omit<OwnFacts<F>, 'plural' | 'namespaced'> & Partial<Kind<AnyObject>>;
+
+export function facts<F extends object>(declaration: Declaration<F>): OwnFacts<F> {
+  return { plural: `${String(declaration.kind).toLowerCase()}s`, namespaced: false, ...declaration };
+}
+
+export const nameOfKind = (kind: string | OwnFacts): string => (typeof kind === 'string' ? kind : kind.name);
+
+/** As a saved history will give them. The extractor gets a copy, since the harness's actors read the same object. */
+export function extractOwnFacts(kind: OwnFacts, object: KubeObject, secrets: Digester): Record<string, unknown> | null {
+  const found: unknown = kind.extract(structuredClone(object) as AnyObject, secrets);
+  if (found === undefined) return null;
+  if (Object.prototype.toString.call(found) !== '[object Object]')
+    throw new Error('it must return an object of facts, or undefined');
+  return JSON.parse(JSON.stringify(found)) as Record<string, unknown>;
+}
+
+/** For a history's header. */
+export const namesOf = (declared: readonly OwnFacts[] = []): string[] | undefined =>
+  declared.length > 0 ? declared.map(({ name }) => name) : undefined;

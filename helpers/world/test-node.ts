@@ -1,0 +1,96 @@
+import type { NodeFacts, PodFacts } from '../history/facts.js';
+import { nodes } from '../kube/kinds.js';
+import type { Node } from '../kube/objects.js';
+import { nodeRoleLabel } from '../openshift/names.js';
+import { awaitsAcknowledgement } from '../openshift/pools.js';
+import type { Actors } from './actors.js';
+import type { TestPod } from './pods.js';
+
+/** A node, with what its daemon, its kubelet and an administrator can do to it. */
+export class TestNode {
+  constructor(
+    private readonly actors: Actors,
+    readonly name: string,
+  ) {}
+
+  get facts(): NodeFacts | undefined {
+    return this.actors.harness.recorder.get('Node', this.name);
+  }
+
+  get acknowledged(): boolean {
+    return !this.facts || !awaitsAcknowledgement(this.facts);
+  }
+
+  addPod(type: PodFacts['type'] = 'workload'): Promise<TestPod> {
+    return this.actors.workloads.addPod(this.name, type);
+  }
+
+  /** From here the scenario speaks for the node's daemon, until it waits for the pool. Returns the request's version. */
+  requestDrain(config = this.facts?.currentConfig): Promise<number> {
+    return this.request(`drain-${config}`);
+  }
+
+  requestUncordon(): Promise<number> {
+    return this.request(`uncordon-${this.facts?.currentConfig}`);
+  }
+
+  untilAcknowledged(): Promise<boolean> {
+    const { waits, recorder } = this.actors.harness;
+    return waits.until(`the acknowledgement of ${this.facts?.desiredDrain} on ${this.name}`, () => {
+      const pods = recorder.all('Pod').filter(([, pod]) => pod.node === this.name && !pod.terminating);
+      return (
+        this.acknowledged || `${this.facts?.unschedulable ? 'cordoned' : 'schedulable'}, running pods: ${pods.length}`
+      );
+    });
+  }
+
+  untilCordoned(): Promise<boolean> {
+    return this.actors.harness.waits.until(
+      `the cordon of ${this.name}`,
+      () => this.facts?.unschedulable === true || 'schedulable',
+    );
+  }
+
+  untilDone(): Promise<boolean> {
+    return this.actors.harness.waits.until(
+      `${this.name} to report Done`,
+      () => this.facts?.state === 'Done' || (this.facts?.state ?? 'no state'),
+    );
+  }
+
+  async removeRole(role: string): Promise<void> {
+    await this.actors.admin.update(nodes, this.name, ({ metadata }) => delete metadata.labels?.[nodeRoleLabel(role)]);
+  }
+
+  async reportDegraded(): Promise<void> {
+    await this.actors.daemon.annotate(this.name, { state: 'Degraded', reason: 'the scenario says so' });
+  }
+
+  setReady(ready: boolean): Promise<void> {
+    return this.actors.kubelet.report(this.name, ready);
+  }
+
+  cordon(): Promise<void> {
+    return this.administer((spec) => (spec.unschedulable = true));
+  }
+
+  uncordon(): Promise<void> {
+    return this.administer((spec) => delete spec.unschedulable);
+  }
+
+  taint(key: string): Promise<void> {
+    return this.administer((spec) => (spec.taints = [...(spec.taints ?? []), { key, effect: 'NoSchedule' }]));
+  }
+
+  private async administer(edit: (spec: NonNullable<Node['spec']>) => unknown): Promise<void> {
+    await this.actors.admin.update(nodes, this.name, (node) => edit((node.spec ??= {})));
+  }
+
+  private request(desiredDrain: string): Promise<number> {
+    this.actors.daemon.release(this.name);
+    return this.actors.daemon.annotate(this.name, {
+      state: 'Working',
+      desiredDrain,
+    });
+  }
+}

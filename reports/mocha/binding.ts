@@ -1,0 +1,88 @@
+// The one binding to Mocha. `nlc run`, `nlc report` and `npx mocha` all declare their tests here.
+import * as allure from 'allure-js-commons';
+import { expect } from 'chai';
+import type Mocha from 'mocha';
+import type { SavedRun } from '../../helpers/history/saved-run.js';
+import type { PlacedFinding, RequirementResult } from '../../helpers/verdicts/judge.js';
+import type { Verdict } from '../../helpers/verdicts/requirement.js';
+import { attachmentsOf } from '../logs.js';
+import type { Report } from '../report.js';
+import { colourlessStory } from '../terminal/failure.js';
+import { plain } from '../terminal/text.js';
+import { explained, having } from '../wording.js';
+
+export interface Judged {
+  report: Report;
+  runs: readonly SavedRun[];
+}
+
+export interface Binding {
+  /** Mocha's `it`, or the same for a suite that is built in code. */
+  it(title: string, body: (this: Mocha.Context) => Promise<void>): Mocha.Test;
+  /** Resolves once the scenarios have been played. Any core one can break a safety promise, so a test awaits them all. */
+  judged(): Promise<Judged>;
+  /** Where Mocha's exit code is the gate, what would not change that of `nlc run` is pending. */
+  isGate?: boolean;
+}
+
+/** `story` takes the place of the stack, which would only lead here. */
+function assertHeld(verdict: Verdict, reason: string, story = ''): void {
+  try {
+    // Not an assertion, so that reports show it as broken rather than as failed.
+    if (verdict === 'inconclusive') throw new Error(`inconclusive: ${plain(reason)}`);
+    expect(verdict, plain(reason)).to.equal('pass');
+  } catch (error) {
+    throw Object.assign(error as Error, { stack: story, showDiff: false });
+  }
+}
+
+async function tellAllureOfScenario({ runs }: Judged, finding: PlacedFinding): Promise<void> {
+  const { scenario, verdict, reason, cluster, evidence = [] } = finding;
+  const run = runs[finding.run];
+  const told = allure.step(plain(`${scenario}: ${reason}`), async (step) => {
+    await step.parameter('cluster', plain(cluster));
+    for (const { ms, actor, text, note } of evidence) {
+      const line = `${(ms / 1000).toFixed(2)} s  ${actor}  ${text}${note ? `  (${note})` : ''}`;
+      await allure.logStep(plain(line), note ? allure.Status.FAILED : allure.Status.PASSED);
+    }
+    for (const { name, text } of run && verdict !== 'pass' ? attachmentsOf(run, scenario) : [])
+      await allure.attachment(plain(name), text, 'text/plain');
+    assertHeld(verdict, reason);
+  });
+  // The step keeps its status, and the other scenarios are told too.
+  await told.then(undefined, (error: unknown) => {
+    if (verdict === 'pass') throw error;
+  });
+}
+
+async function tellAllure(judged: Judged, result: RequirementResult): Promise<void> {
+  const { id, suite, role, level, promise, bug, findings } = result;
+  // Allure would derive these from the spec file's path.
+  await allure.testCaseId(id);
+  await allure.historyId(id);
+  await allure.description(promise);
+  await allure.parentSuite(suite);
+  await allure.suite(role);
+  await allure.tag(level);
+  if (bug) await allure.issue(bug, 'The bug that broke this promise');
+  for (const finding of findings) await tellAllureOfScenario(judged, finding);
+}
+
+/** Where allure-mocha leaves its runtime. Without one, each call of Allure's prints a warning. */
+export const allureRuntimeKey = 'allureTestRuntime';
+
+/** A test that awaits the requirement's scenarios, and asserts the judge's verdict. */
+export function itHolds(id: string, binding: Binding): Mocha.Test {
+  const test = binding.it(id, async function () {
+    const judged = await binding.judged();
+    const result = judged.report.requirements.find((candidate) => candidate.id === id);
+    if (!result) throw new Error(`${id} is not in the catalogue`);
+    if (Reflect.get(globalThis, allureRuntimeKey)) await tellAllure(judged, result);
+    const excused = result.verdict !== 'pass' && (result.failedAsExpected || !result.counted);
+    if (result.verdict === 'skipped' || (binding.isGate && excused)) this.skip();
+    const stories = having(result.findings, 'fail').map((failure) => colourlessStory(judged.report, failure));
+    assertHeld(result.verdict, `${id}: ${explained(result)}`, stories.join('\n\n'));
+  });
+  // The waits have deadlines of their own.
+  return test.timeout(0);
+}

@@ -1,0 +1,76 @@
+import { ignoreNotFound } from '../../helpers/kube/client.js';
+import { nodes } from '../../helpers/kube/kinds.js';
+import { machines, pools } from '../../helpers/openshift/kinds.js';
+import { nodeRoleLabel } from '../../helpers/openshift/names.js';
+import { awaitsAcknowledgement, poolOf } from '../../helpers/openshift/pools.js';
+import type { Actors } from '../../helpers/world/actors.js';
+import { TestNode } from '../../helpers/world/test-node.js';
+import { TestPool } from '../../helpers/world/test-pool.js';
+import type { Move } from '../../helpers/world/workload.js';
+
+/** The pool that a node is given the role of. It must exist before the move. */
+export const otherPool = 'infra';
+export const needsOtherPool = (move: string | undefined): boolean => move === 'add-role' || move === 'change-role';
+
+/** Takes back a move that would keep any correct target from finishing. */
+export type Undo = () => Promise<unknown>;
+
+async function relabel({ admin }: Actors, node: string, roles: Record<string, '' | null>): Promise<void> {
+  const labels = Object.fromEntries(Object.entries(roles).map(([role, value]) => [nodeRoleLabel(role), value]));
+  await admin.patch(nodes, node, { metadata: { labels } });
+}
+
+async function cordon(actors: Actors, name: string): Promise<Undo> {
+  const node = new TestNode(actors, name);
+  const { waits } = actors.harness;
+  await node.cordon();
+  const isUpdating = ({ facts } = node): boolean =>
+    facts !== undefined && (facts.currentConfig !== facts.desiredConfig || awaitsAcknowledgement(facts));
+  return async () => {
+    await waits.linger();
+    // To uncordon a node in the middle of its update would be a second disturbance.
+    await waits.allow(() => !node.facts?.unschedulable || !isUpdating(), 'progress');
+    if (node.facts && !isUpdating()) await node.uncordon().catch(ignoreNotFound);
+  };
+}
+
+async function pause({ harness: { recorder, waits }, admin }: Actors, node: string): Promise<Undo> {
+  const facts = recorder.get('Node', node);
+  const pool = (facts && poolOf(facts, recorder.all('MachineConfigPool'))) ?? 'worker';
+  await admin.patch(pools, pool, { spec: { paused: true } });
+  return async () => {
+    await waits.linger();
+    await admin.patch(pools, pool, { spec: { paused: false } });
+  };
+}
+
+/** A worker joins on the config that the node is leaving. */
+async function addNode(actors: Actors, node: string): Promise<void> {
+  const config = actors.harness.recorder.get('Node', node)?.currentConfig;
+  if (config) await new TestPool(actors, 'worker').registerHostless('latecomer-1', config);
+}
+
+async function deleteNode({ harness: { recorder, waits }, admin }: Actors, node: string): Promise<Undo> {
+  // The Machine API would wait for ever for a node that went before it was linked.
+  await waits.allow(() => !recorder.all('Machine').some(([, { phase }]) => phase === 'Provisioned'));
+  await admin.delete(nodes, node);
+  // A kubelet does not register again, so a health check replaces the Machine that has lost its node.
+  return async () => {
+    await waits.linger();
+    for (const [key, machine] of recorder.all('Machine'))
+      if (machine.node === node && !machine.deleting) await admin.delete(machines, key);
+  };
+}
+
+/** What administrators do to a node, or to its pool. */
+export const makeMove: Record<Move, (actors: Actors, node: string) => Promise<Undo | void>> = {
+  'add-role': (actors, node) => relabel(actors, node, { [otherPool]: '' }),
+  'remove-role': (actors, node) => relabel(actors, node, { worker: null }),
+  'change-role': (actors, node) => relabel(actors, node, { worker: null, [otherPool]: '' }),
+  cordon,
+  uncordon: (actors, node) => new TestNode(actors, node).uncordon(),
+  taint: (actors, node) => new TestNode(actors, node).taint('nlc.invalid/foreign'),
+  'add-node': addNode,
+  'delete-node': deleteNode,
+  pause,
+};

@@ -1,0 +1,68 @@
+// Which disturbances are worth a trial at which points, and in what order.
+import type { Role } from '../../helpers/history/events.js';
+import { sha256 } from '../../helpers/history/saved-run.js';
+import { awaitsAcknowledgement } from '../../helpers/openshift/pools.js';
+import type { Move, Workload } from '../../helpers/world/workload.js';
+import type { Point } from './points.js';
+import { describeSchedule, type Disturbance, faultsAtWrite, isMove, type Schedule } from './schedule.js';
+
+export interface Candidate {
+  schedule: Schedule;
+  /** Higher is likelier to break a promise. */
+  likelihood: number;
+}
+
+const weights: Record<Point['weight'], number> = { act: 6, tell: 4, report: 1 };
+
+/** Error paths and caches are tested least, since their authors can hardly provoke them. */
+const likelihoodOf = (disturbance: Disturbance): number => (disturbance === 'kill' ? 3 : isMove(disturbance) ? 2 : 4);
+
+function firstOfEach(points: Point[], key: (point: Point) => string): Point[] {
+  const seen = new Set<string>();
+  return points.filter((point) => !seen.has(key(point)) && seen.add(key(point)));
+}
+
+export const distinct = (points: Point[]): Point[] => firstOfEach(points, ({ step, likeness }) => step + likeness);
+
+function faultsAt({ write, command, weight }: Point): readonly Disturbance[] {
+  if (write) return faultsAtWrite(write);
+  // To be killed before a read is to be killed before the next change.
+  return !command ? [] : weight === 'report' ? ['fail-command'] : ['fail-command', 'kill'];
+}
+
+function fitsAt(move: Move, { write, command, node }: Point): boolean {
+  if (move === 'uncordon') return node?.unschedulable === true && awaitsAcknowledgement(node);
+  if (move === 'add-node') return write?.field === 'unschedulable';
+  if (move === 'taint') return write?.field === 'taints';
+  if (move === 'cordon' && node?.unschedulable) return false;
+  if (!write && !command) return move !== 'pause';
+  // A pool's condition is about its nodes too.
+  return node !== undefined || (write?.resource === 'machineconfigpools' && write.to !== undefined);
+}
+
+/** Faults are tried in each step. A move is tried where its point first occurs, and when all is at rest. */
+export function candidatesFor(workload: Workload, role: Role, points: Point[]): Candidate[] {
+  const rest: Point = { step: workload.steps.at(-1)?.name ?? '', likeness: 'rest', weight: 'tell' };
+  const at = ({ step, write, command, nth = 1, weight }: Point, disturbance: Disturbance): Candidate => ({
+    schedule: { version: 1, workload: workload.name, role, disturbance, step, write, command, ...(nth > 1 && { nth }) },
+    likelihood: weights[weight] * likelihoodOf(disturbance),
+  });
+  return [
+    ...distinct(points).flatMap((point) => faultsAt(point).map((fault) => at(point, fault))),
+    ...[...firstOfEach(points, ({ likeness }) => likeness), rest].flatMap((point) =>
+      workload.moves.filter((move) => fitsAt(move, point)).map((move) => at(point, move)),
+    ),
+  ];
+}
+
+const hashOf = (text: string): number => parseInt(sha256(text).slice(0, 8), 16);
+
+/** The seed orders those that are equally likely. */
+export function likeliestFirst<T extends Candidate>(candidates: T[], seed: number): T[] {
+  const lots = new Map(candidates.map((one) => [one, hashOf(`${seed} ${describeSchedule(one.schedule)}`)]));
+  return candidates.toSorted((a, b) => b.likelihood - a.likelihood || (lots.get(a) ?? 0) - (lots.get(b) ?? 0));
+}
+
+/** From 1. Shards agree on it without a word, even if their undisturbed runs counted differently. */
+export const shardOf = (schedule: Schedule, count: number): number =>
+  (hashOf(describeSchedule({ ...schedule, nth: undefined })) % count) + 1;

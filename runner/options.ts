@@ -1,0 +1,113 @@
+import type { Level } from '../helpers/history/events.js';
+import { SetupError } from '../helpers/system/setup-error.js';
+
+export interface SuiteOptions {
+  suite?: string[];
+}
+
+export interface LabOptions {
+  only?: string[];
+  cluster: 'local' | 'kind' | 'existing';
+  kindName?: string;
+  kindImage?: string;
+  nodes: number;
+  seed?: number;
+  jobs?: number;
+  assets?: string;
+  crds?: string;
+  out?: string;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}
+
+export interface LiveOptions {
+  kubeconfig?: string;
+  context?: string;
+  /** In milliseconds, as is `progress`. */
+  settle?: number;
+  progress?: number;
+}
+
+export interface ObserveOptions extends LiveOptions {
+  out?: string;
+  for?: number;
+}
+
+export interface UpOptions extends Pick<RunOptions, 'suite' | 'target' | 'set' | 'defect' | 'assets' | 'crds'> {
+  auditLog?: string;
+}
+
+export interface RunOptions extends LabOptions, LiveOptions, SuiteOptions {
+  allowDisruption?: boolean;
+  machineSet?: string;
+  podImage?: string;
+  proxyUrl?: string[];
+  allowProxyChange?: boolean;
+  rotateKey?: string;
+  allowKeyRotation?: boolean;
+  target: string;
+  set?: string[];
+  defect?: string;
+  level: Level;
+  require?: string[];
+  rerunFailed?: string;
+  keep?: boolean;
+  shard?: Shard;
+  schedule?: string;
+}
+
+export interface ExploreOptions extends RunOptions {
+  /** In milliseconds. */
+  budget: number;
+  bail?: boolean;
+}
+
+export interface ReportOptions extends SuiteOptions {
+  out?: string;
+  against?: string;
+}
+
+export const defaultNodes = 50;
+export const maxNodes = 5000;
+export const maxJobs = 32;
+
+export const runDefaults = { target: 'reference', cluster: 'local', level: 'core', nodes: defaultNodes } as const;
+
+const onlyFor: Record<string, (keyof RunOptions)[]> = {
+  local: ['assets', 'jobs'],
+  kind: ['kindName', 'kindImage'],
+  'local kind': ['set', 'defect', 'crds', 'keep', 'shard', 'seed', 'schedule'],
+  existing: [
+    'kubeconfig',
+    'context',
+    'settle',
+    'progress',
+    'allowDisruption',
+    'machineSet',
+    'podImage',
+    'proxyUrl',
+    'allowProxyChange',
+    'rotateKey',
+    'allowKeyRotation',
+  ],
+};
+
+/** A flag that is ignored in silence would let the user believe that another cluster or target was judged. */
+export function assertFitsCluster(options: Partial<RunOptions>): void {
+  for (const [clusters, names] of Object.entries(onlyFor)) {
+    const stray = clusters.split(' ').includes(options.cluster ?? '')
+      ? undefined
+      : names.find((name) => options[name] !== undefined);
+    const flag = stray?.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    if (flag)
+      throw new SetupError(
+        `--${flag} is for --cluster ${clusters.replace(' ', ' or ')}. Leave it out, or choose that cluster.`,
+      );
+  }
+  if (options.cluster === 'existing' && options.target !== 'reference')
+    throw new SetupError('--cluster existing judges the implementation that is installed there. Leave --target out.');
+}

@@ -1,0 +1,119 @@
+// `nlc selftest`
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import { labFor } from '../clusters/lab.js';
+import type { Plan } from '../helpers/history/saved-run.js';
+import type { RequirementResult } from '../helpers/verdicts/judge.js';
+import { writeReport } from '../reports/report.js';
+import { defectsOf } from '../targets/target.js';
+import { builtInCatalogue as catalogue } from './catalogue.js';
+import { loadChosen } from './choose-target.js';
+import type { TargetRun } from './jobs/job.js';
+import { planFor, targetRun } from './lab.js';
+import type { Control, RunListener } from './listener.js';
+import type { LabOptions, RunOptions } from './options.js';
+import { scenariosToRun, selectedIn, selection } from './plan.js';
+import { withWorkerPool, type WorkerPool } from './pool/pool.js';
+import { beginResults, prepareOutFolder } from './results/folder.js';
+import { judgeSavedRun } from './results/read.js';
+
+/** The reference with one defect, or in one of its correct styles. */
+interface Variant {
+  name: string;
+  /** Absent for a correct variant, which must pass everything. */
+  caughtBy?: string;
+  plan: Plan;
+  run: TargetRun;
+  scenarios: string[];
+}
+
+export interface VariantResult extends Pick<Variant, 'name' | 'caughtBy'> {
+  judged: RequirementResult[];
+  /** The first verdict that is not the wanted one. */
+  surprise?: RequirementResult;
+}
+
+export interface SelftestListener extends Pick<RunListener, 'started' | 'waiting' | 'finished' | 'note' | 'warn'> {
+  planned?(scenarios: number): void;
+  judged?(result: VariantResult): void;
+}
+
+function variantsFor(options: LabOptions, folder: string): [Variant, ...Variant[]] {
+  const variant = (name: string, own: Partial<RunOptions>, caughtBy?: string): Variant => {
+    const runOptions: RunOptions = { ...options, target: 'reference', level: 'extended', ...own };
+    const target = loadChosen(runOptions, catalogue);
+    const plan = planFor(catalogue, runOptions, target);
+    const run = targetRun(plan, target, beginResults(join(folder, name), plan), options);
+    return { name, caughtBy, plan, run, scenarios: scenariosToRun(catalogue, plan).map(({ id }) => id) };
+  };
+  const isSelected = selection(catalogue, options.only);
+  const defects = Object.entries(defectsOf('reference')).filter(([, { caughtBy }]) => isSelected(caughtBy));
+  return [
+    variant('reference', {}),
+    variant('reference-polling', { set: ['style=poll'] }),
+    ...defects.map(([defect, { caughtBy }]) => variant(defect, { defect, only: [caughtBy] }, caughtBy)),
+  ];
+}
+
+function judge({ name, caughtBy, run }: Variant): VariantResult {
+  const report = judgeSavedRun(run.folder, catalogue);
+  writeReport(run.folder, report);
+  const judged = report.requirements.filter(({ verdict }) => verdict !== 'skipped');
+  return { name, caughtBy, judged, surprise: judged.find(({ verdict }) => verdict !== (caughtBy ? 'fail' : 'pass')) };
+}
+
+/** Round by round, so that a defect's later scenarios are called off if an earlier one catches it. */
+function playAll(pool: WorkerPool, variants: Variant[], listener: SelftestListener): Promise<VariantResult[]> {
+  const states = variants.map((variant) => ({
+    variant,
+    caught: new AbortController(),
+    plays: [] as Promise<unknown>[],
+  }));
+  setMaxListeners(0, ...states.map(({ caught }) => caught.signal));
+  const rounds = states.flatMap((state) => state.variant.scenarios.map((id, round) => ({ ...state, id, round })));
+  for (const { variant, caught, plays, id } of rounds.sort((a, b) => a.round - b.round)) {
+    const label = `${variant.name} in ${id}`;
+    const selected = selectedIn(catalogue, variant.plan).map((requirement) => requirement.id);
+    const played = pool.play(
+      { type: 'scenario', id, run: variant.run, selected },
+      {
+        signal: caught.signal,
+        started: () => listener.started?.(label),
+        waiting: (goal) => listener.waiting?.(label, goal),
+        failed: () => variant.caughtBy && caught.abort(),
+      },
+    );
+    plays.push(played.then((result) => listener.finished?.(label, result?.findings)));
+  }
+  return Promise.all(
+    states.map(async ({ variant, plays }) => {
+      await Promise.all(plays);
+      const result = judge(variant);
+      listener.judged?.(result);
+      return result;
+    }),
+  );
+}
+
+/** `results` is absent when the signal came first. */
+export async function selftest(
+  options: LabOptions,
+  control: Control<SelftestListener>,
+): Promise<{ folder: string; results?: VariantResult[] }> {
+  selection(catalogue, options.only);
+  await labFor(options).assertUsable();
+  const folder = prepareOutFolder(options.out);
+  const [reference, ...others] = variantsFor(options, folder);
+  const variants = [reference, ...others];
+  const jobCount = variants.flatMap(({ scenarios }) => scenarios).length;
+  control.listener.planned?.(jobCount);
+  const roles = [...new Set(scenariosToRun(catalogue, reference.plan).map(({ role }) => role))];
+  let results: VariantResult[] | undefined;
+  await withWorkerPool(
+    { ...control, options, catalogue, runs: [reference.run, ...others.map(({ run }) => run)], roles, jobCount },
+    async (pool) => {
+      results = await playAll(pool, variants, control.listener);
+    },
+  );
+  return { folder, results };
+}

@@ -1,0 +1,75 @@
+// `nlc up`
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { customKinds } from '../clusters/crds.js';
+import { crdSources } from '../clusters/lab.js';
+import { ensureAssets } from '../clusters/local/assets.js';
+import { startControlPlane } from '../clusters/local/control-plane.js';
+import { installCrds } from '../clusters/prepare.js';
+import type { RoleSet, ScenarioEnv } from '../helpers/harness/env.js';
+import { Harness } from '../helpers/harness/harness.js';
+import type { Role } from '../helpers/history/events.js';
+import { clusterVersions } from '../helpers/openshift/kinds.js';
+import { assertSandbox } from '../helpers/sandbox/sandbox.js';
+import { untilAborted } from '../helpers/system/abort.js';
+import { loopbackCertificate } from '../helpers/system/certificate.js';
+import { Scratch } from '../helpers/system/scratch.js';
+import { messageOf, SetupError } from '../helpers/system/setup-error.js';
+import { buildPlayground } from '../helpers/world/playground/playground.js';
+import { rolesFor } from '../targets/launcher.js';
+import { loadCatalogue } from './catalogue.js';
+import { chooseTarget, standIn } from './choose-target.js';
+import { headerFor } from './jobs/scenario.js';
+import { defaultNodes, type UpOptions } from './options.js';
+
+/** A simulated cluster at rest. It runs until this process exits. */
+export interface Playground {
+  target: string;
+  /** Holds the logs. */
+  folder: string;
+  kubeconfigPath: string;
+  /** Resolves, with the reason, if it breaks. */
+  broke: Promise<string>;
+}
+
+export async function startPlayground(options: UpOptions, say: (line: string) => void): Promise<Playground> {
+  const catalogue = await loadCatalogue(options.suite);
+  const target = chooseTarget(options, catalogue);
+  const crds = crdSources(options.crds, [clusterVersions, ...target.kinds, ...customKinds(catalogue.facts)]);
+  const roles = Object.assign(
+    {},
+    ...Object.keys(target.roles).map((role) => rolesFor(role as Role, target, standIn())),
+  ) as RoleSet;
+  const [assets, certificate] = await Promise.all([ensureAssets(options.assets, say), loopbackCertificate()]);
+  const scratch = Scratch.create();
+  for (const [role, { sandbox }] of Object.entries(roles)) if (sandbox) await assertSandbox(role, scratch);
+  const plane = await startControlPlane(assets, scratch, certificate, options.auditLog && resolve(options.auditLog));
+  const cluster = { kind: 'local', version: await installCrds(plane.client, crds), kubeconfig: plane.kubeconfig };
+
+  const folder = scratch.folder('up');
+  const env: ScenarioEnv = {
+    cluster,
+    roles,
+    scratch,
+    certificate,
+    folder,
+    seed: 0,
+    nodes: defaultNodes,
+    openEnded: true,
+  };
+  const header = headerFor({ id: 'up/playground', title: 'playground', level: 'core', judges: [] }, 'controller', env);
+  const harness = new Harness(env, plane.client.connection, header, () => undefined);
+  try {
+    await harness.start();
+    await buildPlayground(harness, target.identity.version ?? '0.0.0');
+  } catch (error) {
+    const dead = harness.processes.find(({ firstExit }) => firstExit);
+    throw new SetupError(
+      dead ? `The ${dead.role} ${dead.firstExit}` : `The cluster did not come to rest: ${messageOf(error)}`,
+    );
+  }
+  const kubeconfigPath = join(folder, 'kubeconfig');
+  writeFileSync(kubeconfigPath, plane.visitorKubeconfig);
+  const broke = untilAborted(harness.stopped).then(() => String(harness.stopped.reason));
+  return { target: target.name, folder, kubeconfigPath, broke };
+}

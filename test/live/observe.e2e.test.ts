@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
+import { delimiter, join } from 'node:path';
+import { expect } from 'chai';
+import { machineConfigs, pools } from '../../helpers/openshift/kinds.js';
+import { listenOnLoopback } from '../../helpers/system/ports.js';
+import { configObject, fileSpec } from '../../helpers/world/baseline.js';
+import { folderWith } from '../support/files.js';
+import { newFolder, nlc, readReport } from '../support/nlc.js';
+import { until } from '../support/until.js';
+import { started, startPlayground } from './playground.js';
+
+/** An HTTP proxy that leads only to the test's API server, and can be switched off. */
+async function startTunnel(server) {
+  const tunnel = { open: true, sockets: new Set(), refused: 0 };
+  const proxy = createServer().on('connect', (_, client) => {
+    if (!tunnel.open) return ((tunnel.refused += 1), client.destroy());
+    const upstream = connect(Number(new URL(server).port), '127.0.0.1');
+    client.write('HTTP/1.1 200 OK\r\n\r\n');
+    for (const [from, to] of [
+      [client, upstream],
+      [upstream, client],
+    ])
+      tunnel.sockets.add(from.on('error', () => to.destroy()).pipe(to));
+  });
+  const cut = () => ((tunnel.open = false), tunnel.sockets.forEach((socket) => socket.destroy()));
+  return Object.assign(tunnel, {
+    url: `http://127.0.0.1:${await listenOnLoopback(proxy)}`,
+    cut,
+    stop: () => (cut(), once(proxy.close(), 'close')),
+  });
+}
+
+describe('nlc observe', () => {
+  let up, cluster, token;
+  const context = { 'current-context': 'c', contexts: [{ name: 'c', context: { cluster: 'c', user: 'u' } }] };
+  const kubeconfig = (parts) => JSON.stringify({ apiVersion: 'v1', kind: 'Config', ...parts });
+
+  async function roll(name, maxUnavailable) {
+    const before = (await up.client.patch(pools, 'master', { spec: { maxUnavailable } })).spec.configuration.name;
+    await up.client.create(machineConfigs, configObject(name, 'master', fileSpec(`/etc/${name}`, name)));
+    await until(async () => (await up.client.get(pools, 'master')).status.configuration.name !== before);
+  }
+
+  before(async () => {
+    up = await startPlayground('--defect', 'round-percentage-up');
+    const { clusters, users } = JSON.parse(readFileSync(up.kubeconfig, 'utf8'));
+    [cluster, token] = [clusters[0].cluster, users[0].user.token];
+  });
+  after(() => up?.stop());
+
+  it('catches a defect, and never writes', async () => {
+    const observer = started(['observe', '--kubeconfig', up.kubeconfig]);
+    await observer.printed(/Observing/);
+    await roll('half', '50%');
+    await observer.printed(/✗ drain\/max-unavailable +master-\d was targeted, which put 2 nodes of pool master out/);
+    observer.process.kill('SIGINT');
+    expect((await observer.process).exitCode).to.equal(1);
+    expect([...new Set(up.audit().map(({ verb }) => verb))]).to.have.members(['get', 'list', 'watch']);
+  });
+
+  it('misses nothing across an outage and an expired token, with an exec plugin, a proxy-url and two files', async () => {
+    const tunnel = await startTunnel(cluster.server);
+    const credential = { apiVersion: 'client.authentication.k8s.io/v1', kind: 'ExecCredential' };
+    const folder = folderWith({
+      // The first token that it gives out is one that the server refuses.
+      plugin: `#!/bin/sh\necho >> "$0.calls"\nt=${token}\n[ -e "$0.expire" ] && rm "$0.expire" && t=expired\necho '${JSON.stringify({ ...credential, status: { token: 'T' } }).replace('"T"', `"'$t'"`)}'\n`,
+      'plugin.expire': '',
+      clusters: kubeconfig({ ...context, clusters: [{ name: 'c', cluster: { ...cluster, 'proxy-url': tunnel.url } }] }),
+      users: kubeconfig({
+        clusters: [{ name: 'c', cluster: { server: 'https://127.0.0.1:1' } }],
+        users: [{ name: 'u', user: { exec: { apiVersion: credential.apiVersion, command: './plugin' } } }],
+      }),
+    });
+    const env = { KUBECONFIG: ['clusters', 'absent', 'users'].map((name) => join(folder, name)).join(delimiter) };
+    const out = join(newFolder(), 'out');
+    const observer = started(['observe', '--out', out], { env });
+    await observer.printed(/Observing/);
+    tunnel.cut();
+    await roll('during-the-outage', 1);
+    await until(() => tunnel.refused > 0);
+    tunnel.open = true;
+    await until(
+      () =>
+        readFileSync(join(out, 'scenarios/observe/part-1/history.jsonl'), 'utf8').split('"lastAppliedDrain":"uncordon')
+          .length > 9,
+    );
+    observer.process.kill('SIGINT');
+    const { exitCode, all } = await observer.process;
+    await tunnel.stop();
+    expect(exitCode, all).to.equal(0);
+    expect(readReport(out).requirements.find(({ id }) => id === 'drain/drain-ack-true').reason).to.equal(
+      'held for 3 acknowledged drains',
+    );
+    expect(readFileSync(join(folder, 'plugin.calls'), 'utf8')).to.have.length.of.at.least(2);
+  });
+
+  it('names the contexts when the chosen one is not there, and quotes no token from a damaged file', async () => {
+    const wrong = await nlc(['observe', '--kubeconfig', up.kubeconfig, '--context', 'prod']);
+    expect([wrong.exitCode, wrong.stderr]).to.deep.equal([
+      2,
+      `nlc: Cannot use the kubeconfig ${up.kubeconfig}: there is no context prod. Name one with --context: loaded-context`,
+    ]);
+    const damaged = join(newFolder(), 'config');
+    writeFileSync(damaged, `users:\n- user:\n    token: ${token}\n   name: [`);
+    const { exitCode, all } = await nlc(['observe', '--kubeconfig', damaged]);
+    expect(exitCode).to.equal(2);
+    expect(all).to.include('Cannot use the kubeconfig').and.not.include(token.slice(0, 12));
+  });
+});

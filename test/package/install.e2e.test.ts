@@ -1,0 +1,69 @@
+import { chmodSync, cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect } from 'chai';
+import { execa } from 'execa';
+import { ensureAssets } from '../../clusters/local/assets.js';
+import { packageRoot } from '../../helpers/system/package.js';
+import { documentedSuite } from './documented-suite.js';
+
+const tsc = join(packageRoot, 'node_modules/.bin/tsc');
+
+describe('the package', function () {
+  this.timeout(600_000);
+  let folder;
+  after(() => rmSync(folder, { recursive: true, force: true }));
+
+  before(async () => {
+    chmodSync((folder = mkdtempSync('/tmp/nlc-test-')), 0o755);
+    await execa(process.execPath, ['scripts/types.js'], { cwd: packageRoot });
+    // The other files are built already, and a build now would pull them away under other tests.
+    const { stdout } = await execa('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', folder], {
+      cwd: packageRoot,
+    });
+    const install = ['install', '--prefix', folder, '--prefer-offline', '--ignore-scripts', '--no-audit', '--no-fund'];
+    await execa('npm', [...install, join(folder, stdout.split('\n').at(-1))], { cwd: folder });
+  });
+
+  it("has types that fit the manual's suite, and that catch a mistake", async () => {
+    const mistakes = [
+      '// @ts-expect-error',
+      "scenario('a', { judges: [keepsLabels], run: ({ workers }) => workers.addNoodle() });",
+    ];
+    writeFileSync(join(folder, 'acme.mts'), [documentedSuite, ...mistakes].join('\n'));
+    const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
+    const { all } = await execa(tsc, [...flags, 'acme.mts'], { cwd: folder, all: true, reject: false });
+    expect(all).to.equal('');
+  });
+
+  it('can be imported by its name, and by the path of a file', async () => {
+    const code = `const { pass } = await import('node-lifecycle-conformance');
+      const deep = await import('node-lifecycle-conformance/dist/helpers/verdicts/requirement.js');
+      console.log(pass('both').reason, pass === deep.pass);`;
+    const { stdout } = await execa(process.execPath, ['--input-type=module', '--eval', code], { cwd: folder });
+    expect(stdout).to.equal('both true');
+  });
+
+  it('runs from npm pack, under a user id that has no account and a read-only home', async () => {
+    const { etcd, apiServer } = await ensureAssets(undefined, console.error);
+    const [assets, home, work] = ['assets', 'home', 'work'].map((name) => join(folder, name));
+    for (const path of [assets, home, work]) mkdirSync(path);
+    cpSync(etcd, join(assets, 'etcd'), { dereference: true });
+    cpSync(apiServer, join(assets, 'kube-apiserver'), { dereference: true });
+    chmodSync(home, 0o555);
+    chmodSync(work, 0o777);
+
+    const user = process.getuid() === 0 && { uid: 1_000_620_000, gid: 1_000_620_000 };
+    const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+    const args = ['run', '--only', 'scale/node-joins', '--assets', assets];
+    const { exitCode, all } = await execa(join(folder, 'node_modules/.bin/nlc'), args, {
+      cwd: work,
+      env,
+      extendEnv: false,
+      all: true,
+      reject: false,
+      ...user,
+    });
+    expect(exitCode, all).to.equal(0);
+    expect(all).to.include('✓ scale/node-joins').and.not.include('warning');
+  });
+});
