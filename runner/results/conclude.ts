@@ -10,13 +10,23 @@ import { ownAllureResults, removeFiles } from './own-files.js';
 import { readRuns } from './read.js';
 
 /** Also replaces nlc's own among the folder's Allure results. */
-export async function rewriteReports(folder: string, report: Report, runs: SavedRun[], warn: RunListener['warn']): Promise<void> {
+export async function rewriteReports(
+  folder: string,
+  report: Report,
+  runs: SavedRun[],
+  warn: RunListener['warn'],
+): Promise<void> {
   removeFiles(folder, ownAllureResults(folder));
   await writeReports(folder, report, runs, (message) => warn?.(message), join(folder, allureFolder));
 }
 
 /** Judges what a run has saved, and writes its reports. A run that was cut short never exits with 0. */
-export async function conclude(folder: string, catalogue: Catalogue, { signal, listener }: Control<Pick<RunListener, 'concluded' | 'warn'>>, notUndone: string[] = []): Promise<RunResult> {
+export async function conclude(
+  folder: string,
+  catalogue: Catalogue,
+  { signal, listener }: Control<Pick<RunListener, 'concluded' | 'warn'>>,
+  notUndone: string[] = [],
+): Promise<RunResult> {
   const interrupted = signal.aborted;
   const runs = readRuns(folder, catalogue);
   const report = buildReport(catalogue.requirements, runs);

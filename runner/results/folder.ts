@@ -1,7 +1,14 @@
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { hasOwnFolder } from '../../helpers/history/reader.js';
-import { isEvidence, type Plan, planFile, plannedScenarios, scenarioPath, writePlan } from '../../helpers/history/saved-run.js';
+import {
+  isEvidence,
+  type Plan,
+  planFile,
+  plannedScenarios,
+  scenarioPath,
+  writePlan,
+} from '../../helpers/history/saved-run.js';
 import { birthOf } from '../../helpers/system/processes.js';
 import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
 import { allureFolder, clusterLogsFolder, explorationFile, mergedFolder, reportFiles } from '../../reports/layout.js';
@@ -53,7 +60,11 @@ export function releaseOutFolder(folder: string): void {
 function inTheWay(folder: string, own: Set<string>, subfolders: string[]): string[] {
   const evidence = [...new Set(subfolders)]
     .filter((path) => hasOwnFolder(folder, path))
-    .flatMap((path) => readdirSync(join(folder, path)).filter(isEvidence).map((name) => join(path, name)));
+    .flatMap((path) =>
+      readdirSync(join(folder, path))
+        .filter(isEvidence)
+        .map((name) => join(path, name)),
+    );
   // Where no run has been, such a folder has another purpose.
   const names = [...topFiles, ...(own.size === 0 ? topFolders : []), ...evidence];
   for (const name of topFolders) hasOwnFolder(folder, name);
