@@ -29,7 +29,7 @@ export class HostState extends EventEmitter<{ entry: [JournalEntry] }> {
     return this.bootIds.at(-1) ?? '';
   }
 
-  env(change: Partial<Deployment>): void {
+  stage(change: Partial<Deployment>): void {
     this.staged = { ...(this.staged ?? this.booted), ...change };
   }
 

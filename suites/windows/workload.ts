@@ -26,9 +26,9 @@ export const rotation = workload({
         await undisturbed();
         await settle();
         slow.end();
-        for (const env of stages) {
-          if (await faults.untilHit(env)) await settle();
-          env.end();
+        for (const stage of stages) {
+          if (await faults.untilHit(stage)) await settle();
+          stage.end();
         }
         await windows.untilRotated();
       },

@@ -27,7 +27,7 @@ function kargs(args: string[], state: HostState): Action | undefined {
     if (edit.startsWith('delete')) next = next.filter((present) => present !== argument);
     else if (edit === 'append' || !next.includes(argument)) next = [...next, argument];
   }
-  return change(() => state.env({ kernelArguments: next }));
+  return change(() => state.stage({ kernelArguments: next }));
 }
 
 function cleanup(args: string[], state: HostState): Action {
@@ -57,7 +57,7 @@ export const rpmOstree: Program = ([verb, ...args], state) => {
       return cleanup(args, state);
     case 'rebase': {
       const image = /^ostree-[\w-]+:(?:docker:\/\/|registry:)?(.+)$/.exec(operands(args)[0] ?? '')?.[1];
-      return image === undefined ? undefined : change(() => state.env({ image }));
+      return image === undefined ? undefined : change(() => state.stage({ image }));
     }
     default:
       return undefined;
