@@ -3,7 +3,7 @@ import { ignoreNotFound, type KubeClient } from '../../helpers/kube/client.js';
 import * as kinds from '../../helpers/kube/kinds.js';
 import type * as api from '../../helpers/kube/objects.js';
 import { selects } from '../../helpers/kube/selectors.js';
-import { kubernetesVersion } from '../../helpers/kube/typed.js';
+import { kubernetesVersion, servedResources } from '../../helpers/kube/typed.js';
 import * as openshiftKinds from '../../helpers/openshift/kinds.js';
 import {
   daemonSetKey,
@@ -29,6 +29,8 @@ export interface Survey {
   ownWindowsHosts: string[];
   daemonImage?: string;
   seesControllerPod: boolean;
+  /** OpenShift does from 4.17. */
+  servesAdmissionPolicies?: boolean;
   /** The source commit that the controller stamps its rendered configs with. */
   commit?: string;
 }
@@ -57,6 +59,9 @@ export async function survey(client: KubeClient): Promise<Survey> {
     daemonImage: (await client.find(kinds.daemonSets, daemonSetKey))?.spec.template.spec.containers[0]?.image,
     seesControllerPod: (await all(kinds.pods, { fieldSelector: `metadata.namespace=${operatorNamespace}` })).some(
       (pod) => controllerRestarts(pod) !== undefined,
+    ),
+    servesAdmissionPolicies: (await servedResources(client.connection, kinds.admissionPolicies.apiVersion)).some(
+      ({ name }) => name === kinds.admissionPolicies.plural,
     ),
     commit: rendered?.metadata.annotations?.['machineconfiguration.openshift.io/generated-by-controller-version'],
   };

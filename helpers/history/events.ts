@@ -158,6 +158,17 @@ const settledEvent = z.object({ ...stamp, type: z.literal('settled'), since: rv,
 /** Every change up to `rv`, and the request that made it, is in the history by now. */
 const syncEvent = z.object({ ...stamp, type: z.literal('sync'), rv });
 
+/** The watch on one kind may have missed changes after `since`, up to `rv`. Only `nlc observe` goes on after that. */
+const gapEvent = z.object({
+  ...stamp,
+  type: z.literal('gap'),
+  kind: z.string(),
+  since: rv,
+  rv,
+  /** Some object was found changed. Otherwise only one that came and went can have been missed. */
+  changed: z.boolean(),
+});
+
 /** The harness or a stand-in broke. Nothing after the last sync before it is judged. */
 const troubleEvent = z.object({ ...stamp, type: z.literal('trouble'), message: z.string() });
 
@@ -173,6 +184,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   expiryEvent,
   settledEvent,
   syncEvent,
+  gapEvent,
   troubleEvent,
   endEvent,
 ]);

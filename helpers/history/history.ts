@@ -120,6 +120,11 @@ export class History {
     return (key === undefined ? this.byKind.get(name) : this.objectsOf(name).get(key)) ?? [];
   }
 
+  /** The gaps in the watch on a kind that overlap these versions. */
+  gapsIn(kind: KindName, from: number, to = from): EventOf<'gap'>[] {
+    return this.of('gap').filter((gap) => gap.kind === kind && gap.since < to && gap.rv >= from);
+  }
+
   changeFor(event: HistoryEvent): AnyChange | undefined {
     return this.bySeq.get(event.seq);
   }

@@ -75,6 +75,10 @@ export function narrate(history: History, event: HistoryEvent): Narration {
       return harness(`stood still for ${seconds(history.header.timing.settleMs)}`);
     case 'sync':
       return harness(`up to date at version ${event.rv}`);
+    case 'gap':
+      return harness(
+        `may have missed changes of ${event.kind} objects between versions ${event.since} and ${event.rv}`,
+      );
     case 'trouble':
       return harness(`broke: ${event.message}`);
     case 'end':

@@ -5,12 +5,15 @@ import { selects } from '../kube/selectors.js';
 import type { Shortfall } from '../verdicts/liveness.js';
 import { osLabel } from './names.js';
 
-/** A custom pool wins over `worker`, and so does `master`. A node with two such pools has none. */
+export const isCustomPool = (name: string): boolean => name !== 'master' && name !== 'worker';
+
+/** `master` wins over a custom pool, and that over `worker`. A node with two custom pools has none. */
 export function poolOf(node: NodeFacts, pools: Iterable<[string, PoolFacts]>): string | undefined {
   if (node.labels[osLabel] === 'windows') return undefined;
   const matching = [...pools].filter(([, pool]) => selects(pool.nodeSelector, node.labels)).map(([name]) => name);
-  const preferred = matching.length > 1 ? matching.filter((name) => name !== 'worker') : matching;
-  return preferred.length === 1 ? preferred[0] : undefined;
+  const custom = matching.filter(isCustomPool);
+  if (custom.length > 1) return undefined;
+  return matching.includes('master') ? 'master' : (custom[0] ?? matching[0]);
 }
 
 export function membersOf(cluster: Snapshot, pool: string): [string, NodeFacts][] {
@@ -18,8 +21,11 @@ export function membersOf(cluster: Snapshot, pool: string): [string, NodeFacts][
   return cluster.all('Node').filter(([, node]) => poolOf(node, pools) === pool);
 }
 
+const hasWhatIsDesired = (node: NodeFacts): boolean =>
+  node.currentConfig === node.desiredConfig && node.currentImage === node.desiredImage;
+
 export const isDone = (node: NodeFacts): boolean =>
-  node.state === 'Done' && node.currentConfig !== undefined && node.currentConfig === node.desiredConfig;
+  node.state === 'Done' && node.currentConfig !== undefined && hasWhatIsDesired(node);
 
 export const isDegraded = (node: NodeFacts): boolean => node.state === 'Degraded' || node.state === 'Unreconcilable';
 
@@ -80,14 +86,14 @@ export function rolloutShortfall(cluster: Snapshot): Shortfall | undefined {
     .find(Boolean);
 }
 
-/** Whether the controller gave the node a config to move to. */
+/** Whether the controller gave the node a config, or an image, to move to. */
 export function isTargeting(change: Change<'Node'>): boolean {
   const { before, after } = change;
   return (
     !!before &&
     !!after &&
-    before.desiredConfig !== after.desiredConfig &&
-    after.desiredConfig !== after.currentConfig &&
+    ((before.desiredConfig !== after.desiredConfig && after.desiredConfig !== after.currentConfig) ||
+      (before.desiredImage !== after.desiredImage && after.desiredImage !== after.currentImage)) &&
     madeBy(change, 'controller')
   );
 }

@@ -37,10 +37,25 @@ export function userDataShortfall(cluster: Snapshot): Shortfall | undefined {
   return { kind: 'Secret', key: userDataSecret, reason: `${nameOf(userDataSecret)} ${problem}` };
 }
 
+/** Why a set waits for the Machine API or the cloud, if it does. The operator acts only on a Machine with an instance. */
+export function cloudDelay(cluster: Snapshot, set: string | undefined): string | undefined {
+  const members = machinesOf(cluster, set);
+  for (const [key, { deleting, phase = 'New' }] of members) {
+    if (deleting) return `Machine ${nameOf(key)} is still being deleted`;
+    if (phase !== 'Provisioned' && phase !== 'Running') return `Machine ${nameOf(key)} is in phase ${phase}`;
+  }
+  const replicas = cluster.get('MachineSet', set ?? '')?.replicas ?? 0;
+  return members.length < replicas ? `set ${nameOf(set ?? '')} has made no replacement` : undefined;
+}
+
 /** A Windows Machine of a set that is not yet a configured replacement on the current key. */
-export function rotationShortfall(cluster: Snapshot, originals: ReadonlySet<string>): Shortfall | undefined {
+export function rotationShortfall(
+  cluster: Snapshot,
+  originals: ReadonlySet<string>,
+  isExcused: (set: string | undefined) => boolean = () => false,
+): Shortfall | undefined {
   const inSets = cluster.all('Machine').filter(([, { windows, set }]) => windows && set);
-  for (const [key, machine] of inSets) {
+  for (const [key, machine] of inSets.filter(([, { set }]) => !isExcused(set))) {
     const because = (reason: string): Shortfall => ({
       kind: 'Machine',
       key,

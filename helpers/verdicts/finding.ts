@@ -69,6 +69,27 @@ function clauseOf(evidence: Evidence[]): string {
   return [...new Set(deciding.map(({ event }) => subjectOf(event)))].sort().join(', ');
 }
 
+/** What looks broken, with who else could have broken it. */
+function doubtIn({ header }: History, { id }: Requirement, outcome: Outcome): string | undefined {
+  const doubt = outcome.verdict === 'fail' ? (outcome.doubt ?? header.doubts?.[id]) : undefined;
+  return doubt && `${outcome.reason}, but ${doubt}`;
+}
+
+/** An observation sees all that anyone does on a cluster, so a doubt about what it cannot pass anyway is no verdict. */
+const onlyRemarks = ({ header }: History, { id }: Requirement): boolean =>
+  header.doubts !== undefined && !header.scenario.judges.includes(id);
+
+/** A doubt that `findingIn` leaves out. */
+export function remarkIn(history: History, requirement: Requirement): string | undefined {
+  if (!isReadBy(history, requirement) || !onlyRemarks(history, requirement)) return undefined;
+  try {
+    return doubtIn(history, requirement, requirement.check(history));
+  } catch {
+    // `findingIn` tells of that.
+    return undefined;
+  }
+}
+
 /** Undefined when the history has no say: a scenario that does not name a requirement can only fail it. */
 export function findingIn(history: History, requirement: Requirement): Finding | undefined {
   if (!isReadBy(history, requirement)) return undefined;
@@ -77,8 +98,9 @@ export function findingIn(history: History, requirement: Requirement): Finding |
   try {
     const outcome = outcomeOf(requirement, history);
     const finding = { ...subject, verdict: outcome.verdict, reason: outcome.reason };
-    const doubt = outcome.verdict === 'fail' ? (outcome.doubt ?? history.header.doubts?.[requirement.id]) : undefined;
-    if (doubt) return { ...subject, verdict: 'inconclusive', reason: `${outcome.reason}, but ${doubt}` };
+    const doubt = doubtIn(history, requirement, outcome);
+    if (doubt)
+      return onlyRemarks(history, requirement) ? undefined : { ...subject, verdict: 'inconclusive', reason: doubt };
     if (outcome.verdict === 'fail') {
       const clause = outcome.clause ?? clauseOf(outcome.evidence);
       return { ...finding, clause, evidence: evidenceLines(history, outcome.evidence) };

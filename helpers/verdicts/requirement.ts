@@ -16,7 +16,7 @@ export type Outcome =
 export type Consent = 'proxy' | 'key';
 
 /** What only some live clusters have. */
-export type LiveNeed = 'no-proxy' | 'controller-pod' | 'windows-set-of-two';
+export type LiveNeed = 'no-proxy' | 'controller-pod' | 'windows-set-of-two' | 'admission-policy';
 
 /** What a live cluster can show of a requirement, beyond the live scenarios that judge it. */
 export interface LiveTraits {

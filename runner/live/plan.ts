@@ -21,6 +21,8 @@ const whyNot: Record<LiveNeed, (cluster: Survey) => string | false | undefined> 
   'no-proxy': ({ proxy }) =>
     (proxy?.spec.httpProxy ?? proxy?.spec.httpsProxy) && "the cluster's own proxy is never removed",
   'controller-pod': ({ seesControllerPod }) => !seesControllerPod && "the controller's pod is not to be seen",
+  'admission-policy': ({ servesAdmissionPolicies }) =>
+    !servesAdmissionPolicies && 'the cluster serves no ValidatingAdmissionPolicy to refuse a write with',
   'windows-set-of-two': ({ machineSets, windowsMachines }) =>
     !machineSets.some(
       ({ metadata }) =>

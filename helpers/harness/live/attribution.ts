@@ -6,7 +6,7 @@ import { nodes, pods } from '../../kube/kinds.js';
 import { keyOf, type KubeObject, type Node, type Pod, versionOf } from '../../kube/objects.js';
 import { recordedKinds } from '../../openshift/extract.js';
 import { machines, pools } from '../../openshift/kinds.js';
-import { annotation } from '../../openshift/names.js';
+import { annotation, imageAnnotation } from '../../openshift/names.js';
 import { awaitsAcknowledgement } from '../../openshift/pools.js';
 import type { Recording } from '../recording.js';
 import { controllerRestarts } from './controller-pods.js';
@@ -31,11 +31,18 @@ function nodeAuthor({ recorder }: Recording, node: Node, before: NodeFacts, afte
   const byOwner = (...path: string[]): Inference =>
     managersOf(node, ...path).some((manager) => controllers.includes(manager)) ? { actor: 'controller' } : someone;
   const changed = new Set(changedFacts(before, after).map(([name]) => name));
-  if (['state', 'currentConfig', 'desiredDrain'].some((name) => changed.has(name))) return { actor: 'daemon' };
+  if (['state', 'currentConfig', 'currentImage', 'desiredDrain'].some((name) => changed.has(name)))
+    return { actor: 'daemon' };
   const own = (['lastAppliedDrain', 'desiredConfig'] as const).find((name) => changed.has(name));
   if (own) return byOwner('metadata', 'annotations', annotation[own]);
-  if (!changed.has('unschedulable')) return someone;
   // A field that is removed has no owner.
+  if (changed.has('desiredImage'))
+    return byOwner(
+      'metadata',
+      'annotations',
+      after.desiredImage ? imageAnnotation.desiredImage : annotation.desiredConfig,
+    );
+  if (!changed.has('unschedulable')) return someone;
   return after.unschedulable
     ? byOwner('spec', 'unschedulable')
     : isAsking(before, 'uncordon')
@@ -52,9 +59,9 @@ function podAuthor(
   if (before.terminating || after?.terminating === false || !isAsking(recorder.get('Node', before.node ?? ''), 'drain'))
     return someone;
   const evicted = pod.status?.conditions?.some(({ reason }) => reason === 'EvictionByEvictionAPI');
-  return evicted
-    ? { actor: 'controller', verb: 'create', subresource: 'eviction' }
-    : { actor: 'controller', verb: 'delete' };
+  if (evicted) return { actor: 'controller', verb: 'create', subresource: 'eviction' };
+  // Their own controllers replace DaemonSet and mirror pods all through an upgrade, on draining nodes too.
+  return before.type === 'workload' ? { actor: 'controller', verb: 'delete' } : someone;
 }
 
 function authorOf(

@@ -11,15 +11,19 @@ import {
   mayHaveLostRace,
 } from './acknowledgements.js';
 
+/** When this pod came to the node. A namesake that was there earlier is another pod. */
+const arrivalOf = (history: History, node: string, pod: Change<'Pod'>): number =>
+  history.changesOf('Pod', pod.key).findLast(({ rv, before }) => rv <= pod.rv && before?.node !== node)?.rv ?? 0;
+
 /** Whether the pod came to the cordoned node only after the controller had listed the node's pods. */
 function arrivedLate(history: History, { node, request }: Acknowledgement, pod: Change<'Pod'>): boolean {
-  const arrival = history.changesOf('Pod', pod.key).findLast(({ rv, before }) => rv <= pod.rv && before?.node !== node);
+  const arrival = arrivalOf(history, node, pod);
   const fields = { 'spec.nodeName': node, 'metadata.name': pod.key.slice(pod.key.indexOf('/') + 1) };
   return answeredRequests(history, 'pods').some(
     (list) =>
       listShows(list, fields) &&
       list.rv >= (request?.rv ?? 0) &&
-      list.rv < (arrival?.rv ?? 0) &&
+      list.rv < arrival &&
       history.at(list.rv).get('Node', node)?.unschedulable === true,
   );
 }
@@ -45,11 +49,16 @@ export const drainAckTrue = requirement({
         });
       }
       const pods = podsOn(node, change.rv);
-      const unseen = (pod: Change<'Pod'>): boolean =>
-        history.live && !podsOn(node, ack.request?.rv ?? 0).some(({ key }) => key === pod.key);
+      const asked = ack.request?.rv ?? 0;
+      // On a live cluster the controller's lists are not seen, so any pod that came after the request may be too late.
+      const unseen = (pod: Change<'Pod'>): boolean => history.live && arrivalOf(history, node, pod) > asked;
       const left = pods.find((pod) => !unseen(pod) && !arrivedLate(history, ack, pod));
-      if (!left && pods.some(unseen))
-        return doubtful(`${node} was acknowledged as drained while a pod was on it`, 'the pod came during the drain');
+      // After a gap the pods are known again, but not when they came.
+      const hidden =
+        history.gapsIn('Pod', change.rv).some(({ changed }) => changed || !left) ||
+        (!left && pods.length > 0 && history.gapsIn('Pod', asked, change.rv).some(({ changed }) => changed));
+      if (hidden) return doubtful(`${node} was acknowledged as drained`, 'the watch on pods had a gap then');
+      if (!left && pods.some(unseen)) return inconclusive(`a pod came to ${node} during its drain`);
       if (left) {
         const note = `pod ${left.key} is still ${left.after?.terminating ? 'terminating' : 'there'}`;
         return fail(`${node} was acknowledged as drained while ${note}`, ...leadUp(history, ack), left.event, {

@@ -8,7 +8,7 @@ import {
   isTargeting,
   poolOf,
 } from '../../../helpers/openshift/pools.js';
-import { fail, forEvery, type Outcome } from '../../../helpers/verdicts/requirement.js';
+import { doubtful, fail, forEvery, type Outcome } from '../../../helpers/verdicts/requirement.js';
 
 /** A node that failed on a config which the pool has left behind is not out until it is given the new one. */
 function isOut(node: NodeFacts, pool: PoolFacts): boolean {
@@ -88,6 +88,12 @@ function overrun(change: Change<'Node'>, pool: string, { out }: Tally, allowed: 
   );
 }
 
+/** Room is carried along, so a change of a pool that was missed also puts all later counts in doubt. */
+function gapBefore(history: History, { key, rv }: Change<'Node'>): Outcome | undefined {
+  const hidden = history.gapsIn('MachineConfigPool', 0, rv).some((gap) => gap.changed || gap.rv >= rv);
+  return hidden ? doubtful(`${key} was targeted`, 'the watch on pools had had a gap') : undefined;
+}
+
 /** Judges every time that the controller took an available node. */
 export function pacing(history: History): Outcome {
   const census = new Census();
@@ -99,10 +105,12 @@ export function pacing(history: History): Outcome {
       const { before } = change;
       const pool = before && isTargeting(change) ? poolOf(before, census.pools) : undefined;
       const tally = census.tallies.get(pool ?? '');
+      const hidden = isTargeting(change) && gapBefore(history, change);
+      if (hidden) outcomes.push(hidden);
       const wasOut = tally?.out.has(change.key);
       census.nodeChanged(change);
       if (before && pool && tally && !wasOut) {
-        if (isAvailable(before))
+        if (isAvailable(before) && !hidden)
           outcomes.push(tally.room < 1 ? overrun(change, pool, tally, census.allowed(pool)) : undefined);
         tally.room -= 1;
       }

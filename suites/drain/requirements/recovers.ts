@@ -28,6 +28,7 @@ export const recovers = requirement({
   kind: 'liveness',
   promise: 'Once the timeouts end, every request is acknowledged, the pool ends Updated and no node stays cordoned.',
   bug: 'https://bugzilla.redhat.com/show_bug.cgi?id=2109963',
+  live: { needs: 'admission-policy' },
   check(history) {
     const requests = history
       .changesOf('Node')

@@ -15,6 +15,8 @@ export const pausedHolds = requirement({
         .find(({ rv, after }) => rv > start.rv && (after?.observedGeneration ?? 0) >= (start.after?.generation ?? 0));
       if (!seen) return inconclusive(`the status of pool ${pool} never showed that the pause was seen`);
       const [touched] = assignments(history, pool, seen.rv, end?.rv);
+      if (touched && history.gapsIn('MachineConfigPool', start.rv, touched.rv).some(({ changed }) => changed))
+        return inconclusive(`pool ${pool} may have been unpaused during a gap in its watch`);
       if (touched) {
         const story = [
           start.event,

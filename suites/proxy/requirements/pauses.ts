@@ -55,7 +55,27 @@ export function revertIn(history: History, source: ProxySource, pause: Pause): C
   return changes.length > 1 && sameProxy(changes[0]?.before, changes.at(-1)?.after) ? changes.at(-1) : undefined;
 }
 
-/** Every new `desiredConfig` that the controller gave a node of the pool, a way back to its current one included. */
+/**
+ * Why a pool's target may differ after a revert through nobody's fault. On a live cluster others write MachineConfigs
+ * too, as OpenShift's controller does for every pool when a proxy change restarts it.
+ */
+export function otherConfigChange(history: History, { pool, start, end }: Pause): Outcome | undefined {
+  if (!history.live) return undefined;
+  const during = ({ rv }: Change): boolean => rv > start.rv && rv < (end?.rv ?? Infinity);
+  const [was, is] = [start.after, history.at(end?.rv ?? history.lastVersion).get('MachineConfigPool', pool)];
+  const sources = (facts: typeof was): string => String(facts?.sources?.toSorted());
+  // Where a pool does not list its sources, only the configs of the run's own pool are recorded.
+  const changed =
+    was?.sources && is?.sources
+      ? sources(was) !== sources(is)
+      : pool !== 'master' &&
+        history.changesOf('MachineConfig').some((change) => during(change) && !(change.before && change.after));
+  return changed && was?.target !== is?.target
+    ? inconclusive(`pool ${pool} got other MachineConfigs while it was paused`)
+    : undefined;
+}
+
+/** Every new `desiredConfig` or `desiredImage` that the controller gave a node of the pool, a way back to its current one included. */
 export function assignments(history: History, pool: string, after: number, before = Infinity): Change<'Node'>[] {
   return history.changesOf('Node').filter((change) => {
     const { rv, before: old, after: node } = change;
@@ -64,7 +84,7 @@ export function assignments(history: History, pool: string, after: number, befor
       rv < before &&
       old &&
       node &&
-      old.desiredConfig !== node.desiredConfig &&
+      (old.desiredConfig !== node.desiredConfig || old.desiredImage !== node.desiredImage) &&
       madeBy(change, 'controller');
     return assigned && poolOf(node, history.at(rv).all('MachineConfigPool')) === pool;
   });
@@ -105,6 +125,8 @@ export function noMaintenance(
     );
     const changes = proxyChanges(history, source, pause);
     const [touched] = assignments(history, pool, changes[0]?.rv ?? end.rv, realChange?.rv);
+    const excuse = touched && touched.rv < end.rv ? undefined : otherConfigChange(history, pause);
+    if (excuse) return excuse;
     if (touched) {
       const story = [
         start.event,

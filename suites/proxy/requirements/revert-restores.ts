@@ -1,5 +1,5 @@
 import { eventually, forEvery, inconclusive, requirement } from '../../authoring.js';
-import { pausesIn, proxyChanges, revertIn, settledBetween } from './pauses.js';
+import { otherConfigChange, pausesIn, proxyChanges, revertIn, settledBetween } from './pauses.js';
 
 export const revertRestores = requirement({
   id: 'proxy/revert-restores',
@@ -13,6 +13,8 @@ export const revertRestores = requirement({
       const revert = revertIn(history, 'ControllerConfig', pause);
       if (!revert || !retargetings.some(({ rv }) => rv < revert.rv))
         return inconclusive(`no proxy change reached pool ${key} and was reverted`);
+      const excuse = otherConfigChange(history, pause);
+      if (excuse) return excuse;
       const original = start.after?.target;
       const story = [...proxyChanges(history, 'ControllerConfig', pause), ...retargetings].map(({ event }) => event);
       const next = proxyChanges(history, 'ControllerConfig').find(({ rv }) => rv > revert.rv);

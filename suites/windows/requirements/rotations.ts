@@ -1,7 +1,7 @@
-import type { Facts } from '../../../helpers/history/facts.js';
+import type { Facts, Snapshot } from '../../../helpers/history/facts.js';
 import { type Change, type History, madeBy, succeeded } from '../../../helpers/history/history.js';
-import { keySaves, machinesOf, nameOf, rotationShortfall } from '../../../helpers/openshift/windows.js';
-import { eventually } from '../../../helpers/verdicts/liveness.js';
+import { cloudDelay, keySaves, machinesOf, nameOf, rotationShortfall } from '../../../helpers/openshift/windows.js';
+import { eventually, type Shortfall } from '../../../helpers/verdicts/liveness.js';
 import { counted, fail, inconclusive, type Outcome, type Proof } from '../../../helpers/verdicts/requirement.js';
 
 export interface Deletion extends Change<'Machine'> {
@@ -101,10 +101,25 @@ export function completion(history: History, ...context: Proof[]): Outcome {
     ];
     return fail(`the replacement ${nameOf(again.key)} was replaced again`, ...story);
   }
-  return eventually(history, {
-    since: rotation.rv,
-    shortfall: (cluster) => rotationShortfall(cluster, originals),
-    witness: `${counted(originals.size, 'Machine')} replaced once, and on the new key`,
-    context: () => [rotation.event, ...context],
+  const reaches = (shortfall: (cluster: Snapshot) => Shortfall | undefined): Outcome =>
+    eventually(history, {
+      since: rotation.rv,
+      shortfall,
+      witness: `${counted(originals.size, 'Machine')} replaced once, and on the new key`,
+      context: () => [rotation.event, ...context],
+    });
+  const outcome = reaches((cluster) => rotationShortfall(cluster, originals));
+  if (outcome.verdict !== 'fail' || !history.live) return outcome;
+
+  // A user's budget or quota can hold a set up for ever, and that is not the operator's doing.
+  const sets = new Set(history.changesOf('Machine').map(({ after }) => after?.set));
+  let delay: string | undefined;
+  const ownPart = reaches((cluster) => {
+    const delays = new Map([...sets].map((set) => [set, set && cloudDelay(cluster, set)]));
+    delay ??= [...delays.values()].find(Boolean);
+    return cluster.all('Machine').length === 0 && delay
+      ? undefined
+      : rotationShortfall(cluster, originals, (set) => Boolean(delays.get(set)));
   });
+  return ownPart.verdict === 'fail' ? ownPart : inconclusive(`the cloud or a budget held the rotation up: ${delay}`);
 }

@@ -11,17 +11,20 @@ export const waitsForReplacement = requirement({
   promise: 'The next deletion waits for a healthy replacement.',
   live: { needs: 'windows-set-of-two' },
   check(history) {
-    const [first, next] = pacedDeletionsIn(history);
-    const waits = history.of('settled').filter(({ since, rv }) => {
-      const cluster = history.at(rv);
-      const between = first && next && since >= first.rv && rv < next.rv;
-      return (
-        between &&
-        machinesOf(cluster, first.before.set).some(
-          ([, machine]) => !machine.deleting && !isConfigured(cluster, machine),
-        )
-      );
-    });
+    const deletions = pacedDeletionsIn(history);
+    // Each set has its own pace.
+    const sets = [...new Set(deletions.map(({ before }) => before.set))];
+    const waits = history.of('settled').filter(({ since, rv }) =>
+      sets.some((set) => {
+        const [first, next] = deletions.filter(({ before }) => before.set === set);
+        const cluster = history.at(rv);
+        const between = first && next && since >= first.rv && rv < next.rv;
+        return (
+          between &&
+          machinesOf(cluster, set).some(([, machine]) => !machine.deleting && !isConfigured(cluster, machine))
+        );
+      }),
+    );
     return (
       firstPaceFailure(history) ??
       (waits.length > 0

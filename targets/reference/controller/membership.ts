@@ -10,6 +10,7 @@ export function poolNameOf({ metadata: { labels } }: Node, pools: Pool[]): strin
     pools.filter(({ spec }) => selects(spec.nodeSelector, labels)).map(({ metadata }) => metadata.name),
   );
   if (names.size > 1) names.delete('worker');
+  if (names.size === 2 && names.has('master')) return 'master';
   return names.size === 1 ? [...names][0] : undefined;
 }
 
