@@ -1,5 +1,6 @@
 import { makeBadge } from 'badge-maker';
 import type { Report } from './report.js';
+import { catalogueOf } from './wording.js';
 import { xmlSafe } from './xml-safe.js';
 
 function standing({ profiles }: Report): { message: string; color: string } {
@@ -11,5 +12,5 @@ function standing({ profiles }: Report): { message: string; color: string } {
 }
 
 export function badgeSvg(report: Report): string {
-  return `${makeBadge({ label: `node lifecycle ${xmlSafe(report.suiteVersion)}`, ...standing(report) })}\n`;
+  return `${makeBadge({ label: xmlSafe(`node lifecycle ${report.suiteVersion}, ${catalogueOf(report)}`), ...standing(report) })}\n`;
 }

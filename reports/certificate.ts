@@ -1,6 +1,7 @@
 // The certification report, in the manner of Gateway API's ConformanceReport.
 import { stringify } from 'yaml';
 import type { Level } from '../helpers/history/events.js';
+import { catalogueVersionOf } from '../helpers/history/saved-run.js';
 import { earnsCredit, type ProfileResult, type RequirementResult } from '../helpers/verdicts/judge.js';
 import type { Report } from './report.js';
 import {
@@ -79,6 +80,8 @@ export function certificateOf(report: Report): Record<string, unknown> {
     version: certificateVersion,
     date: runs.map(({ startedAt }) => startedAt).sort()[runs.length - 1],
     suiteVersion: report.suiteVersion,
+    catalogueVersion: catalogueVersionOf(report),
+    replacedSuites: report.replacedSuites,
     implementation: { name: target.name, ...target.identity, roles: target.roles, digests: prefixed(target.digests) },
     runs: runs.map(({ startedAt, cluster, seed, shard }, index) => {
       const first = scenarios.find(({ run }) => run === index);

@@ -1,5 +1,5 @@
 import type { Report } from './report.js';
-import { clustersOf, profileName, timingsOf, titleOf } from './wording.js';
+import { catalogueOf, clustersOf, profileName, timingsOf, titleOf } from './wording.js';
 
 function standing(report: Report): Map<string, string> {
   const { suiteVersion, target, scenarios, profiles, requirements } = report;
@@ -7,6 +7,7 @@ function standing(report: Report): Map<string, string> {
     ['target', titleOf(report)],
     ...Object.entries(target.digests).map(([name, digest]) => [`digest of ${name}`, digest.slice(0, 12)] as const),
     ['nlc', suiteVersion],
+    ['requirements', catalogueOf(report)],
     ['cluster', clustersOf(scenarios).sort().join('; ')],
     ['timing', timingsOf(scenarios).sort().join('; ')],
     ...profiles.map((profile) => [profileName(profile), profile.result] as const),

@@ -1,4 +1,5 @@
 import XmlBuilder from 'fast-xml-builder';
+import { catalogueVersionOf } from '../helpers/history/saved-run.js';
 import type { RequirementResult } from '../helpers/verdicts/judge.js';
 import type { Report } from './report.js';
 import { colourlessStory } from './terminal/failure.js';
@@ -48,7 +49,8 @@ export function junitXml(report: Report): string {
       '@time': secondsFor(report, [result]),
       ...outcome(report, result),
     }));
-    return { '@name': name, ...totals(report, results), testcase };
+    const property = { '@name': 'catalogueVersion', '@value': catalogueVersionOf(report) };
+    return { '@name': name, ...totals(report, results), properties: { property }, testcase };
   });
   const testsuites = { '@name': text(titleOf(report)), ...totals(report, requirements), testsuite };
   const builder = new XmlBuilder({

@@ -2,6 +2,7 @@ import type { Report } from './report.js';
 import { colourlessStory } from './terminal/failure.js';
 import { plain } from './terminal/text.js';
 import {
+  catalogueOf,
   clustersOf,
   coverageNotice,
   explained,
@@ -39,7 +40,7 @@ export function markdownSummary(report: Report): string {
   ]);
   const blocks = [
     `## Node lifecycle conformance: ${text(titleOf(report))}`,
-    `${tally(requirements)}. Judged by ${text([`nlc ${suiteVersion}`, ...clustersOf(scenarios)].join(', '))}.`,
+    `${tally(requirements)}. Judged by ${text([`nlc ${suiteVersion}`, catalogueOf(report), ...clustersOf(scenarios)].join(', '))}.`,
     coverageNotice(report),
     table(['Profile', 'Result', 'Core requirements'], profileRows),
     failures.length > 0 && '### Failures',

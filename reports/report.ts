@@ -2,13 +2,16 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Header } from '../helpers/history/events.js';
 import type { History } from '../helpers/history/history.js';
-import { type Plan, type SavedRun, scenarioPath } from '../helpers/history/saved-run.js';
+import { newestCatalogueOf, type Plan, type SavedRun, scenarioPath } from '../helpers/history/saved-run.js';
 import { faultsNotFired } from '../helpers/verdicts/finding.js';
 import { isLive, type Judgement, judgeTogether } from '../helpers/verdicts/judge.js';
 import type { Requirement } from '../helpers/verdicts/requirement.js';
 import { reportFiles, runPath } from './layout.js';
 
-export interface RunSummary extends Pick<Plan, 'startedAt' | 'seed' | 'cluster' | 'level' | 'again'> {
+export interface RunSummary extends Pick<
+  Plan,
+  'startedAt' | 'seed' | 'cluster' | 'level' | 'again' | 'catalogueVersion'
+> {
   /** Such as `2/4`. */
   shard?: string;
 }
@@ -26,8 +29,10 @@ export interface ScenarioSummary extends Pick<Header, 'cluster' | 'roles' | 'tim
   faultsNotFired: string[];
 }
 
-export interface Report extends Judgement, Pick<Plan, 'suiteVersion' | 'target'> {
+export interface Report extends Judgement, Pick<Plan, 'suiteVersion' | 'target' | 'replacedSuites'> {
   version: 1;
+  /** The version of the requirements that the runs are held to. A report that has none is of version 1. */
+  catalogueVersion?: number;
   runs: RunSummary[];
   scenarios: ScenarioSummary[];
   /** The SHA-256 of each plan, history and log. */
@@ -36,8 +41,10 @@ export interface Report extends Judgement, Pick<Plan, 'suiteVersion' | 'target'>
   reports?: Record<string, string>;
 }
 
-function runSummary({ plan: { startedAt, seed, cluster, level, again, shard } }: SavedRun): RunSummary {
-  return { startedAt, seed, cluster, level, shard: shard && `${shard.index}/${shard.count}`, again };
+function runSummary({
+  plan: { startedAt, seed, cluster, level, again, shard, catalogueVersion },
+}: SavedRun): RunSummary {
+  return { startedAt, seed, cluster, level, catalogueVersion, shard: shard && `${shard.index}/${shard.count}`, again };
 }
 
 function scenarioSummary(history: History, run: number, runCount: number): ScenarioSummary {
@@ -77,6 +84,8 @@ export function buildReport(catalogue: readonly Requirement[], runs: readonly Sa
   return {
     version: 1,
     suiteVersion: main.plan.suiteVersion,
+    catalogueVersion: newestCatalogueOf(runs),
+    replacedSuites: runs.map(({ plan }) => plan.replacedSuites).find(Boolean),
     target: {
       ...main.plan.target,
       roles: [...new Set(targets.flatMap(({ roles }) => roles))],

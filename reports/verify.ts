@@ -19,6 +19,8 @@ const digests = z.record(z.string(), z.string());
 const claimsSchema = z.object({
   version: z.literal(1),
   suiteVersion: z.string(),
+  catalogueVersion: z.number().default(1),
+  replacedSuites: z.unknown().optional(),
   target: z.unknown(),
   runs: z.unknown(),
   exitCode: z.number(),
@@ -108,7 +110,7 @@ function certificateMismatches(folder: string, report: Report): string[] {
     throw new SetupError(`${path} is damaged: it is not YAML. Restore it from a copy, or run nlc report.`);
   }
   const claimed = parseStored(z.record(z.string(), z.unknown()), json, path, certificateVersion);
-  return mismatches(reportFiles.certificate, claimed, asStored(certificateOf(report)));
+  return mismatches(reportFiles.certificate, { catalogueVersion: 1, ...claimed }, asStored(certificateOf(report)));
 }
 
 export const hasReports = (folder: string): boolean =>
@@ -132,7 +134,7 @@ function outgrownProfiles(then: Report, now: Report): string[] {
     .map((name) => `${name} is called conformant, but the run lacks core requirements of this version of nlc`);
 }
 
-/** `now` is the judgement of `runs` by the whole catalogue. */
+/** `now` is the judgement of `runs` by all that the catalogue has for their version. */
 export function verify(
   folder: string,
   catalogue: readonly Requirement[],
@@ -145,7 +147,8 @@ export function verify(
     claimed.requirements.map(({ id }) => id),
     runs,
   );
-  const report = isDeepStrictEqual(then, catalogue) ? now : buildReport(then, runs);
+  const idsOf = (all: { id: string }[]): string[] => all.map(({ id }) => id);
+  const report = isDeepStrictEqual(idsOf(then), idsOf(now.requirements)) ? now : buildReport(then, runs);
   const { digests: found, ...actual } = claimsSchema.parse(asStored(report));
   const files = [...fileChanges(listed, found), ...reportChanges(folder, reports)];
   const cutOff = runs.flatMap((run, index) => run.cutOff.map((file) => runPath(index, runs.length) + file));

@@ -1,5 +1,6 @@
 // Phrases that several reports share. They hold the cluster's text as it is: each report escapes it in its own way.
 import { seconds } from '../helpers/history/narrate.js';
+import { catalogueVersionOf } from '../helpers/history/saved-run.js';
 import type { PlacedFinding, ProfileResult, RequirementResult } from '../helpers/verdicts/judge.js';
 import type { Verdict } from '../helpers/verdicts/requirement.js';
 import type { Report, ScenarioSummary } from './report.js';
@@ -28,6 +29,12 @@ export const isScenarioOf = ({ run, id }: ScenarioSummary, finding: PlacedFindin
 
 export const titleOf = ({ target: { name, identity } }: Report): string =>
   [name, identity.version, identity.defect && `with the defect ${identity.defect}`].filter(Boolean).join(' ');
+
+/** Such as `catalogue 2`. */
+export function catalogueOf(report: Report): string {
+  const own = report.replacedSuites?.map((name) => ` with its own ${name} suite`) ?? [];
+  return `catalogue ${catalogueVersionOf(report)}${own.join(' and')}`;
+}
 
 export const againCommand = (again: string[], requirement: string, schedule?: string): string =>
   shellLine(['nlc', 'run', ...again, ...(schedule ? ['--schedule', schedule] : []), '--only', requirement]);
@@ -71,9 +78,12 @@ function liveNotice({ requirements }: Report): string {
   return `On this live cluster ${judged.length} of ${requirements.length} requirements can be judged, and ${passed} of those passed.${rest}`;
 }
 
-/** What a lone shard or a lone live run leaves open. */
+/** What a lone shard, a lone live run or a mix of catalogues leaves open. */
 export function coverageNotice(report: Report): string | undefined {
   const [run, ...others] = report.runs;
+  const older = report.runs.find((one) => catalogueVersionOf(one) < catalogueVersionOf(report));
+  if (older)
+    return `A run of catalogue ${catalogueVersionOf(older)} is among these. Its failures stand, but its passes make no profile of catalogue ${catalogueVersionOf(report)} conformant.`;
   if (run?.cluster === 'existing' && others.length === 0) return liveNotice(report);
   if (!run?.shard || run.shard === '1/1' || others.length > 0) return undefined;
   return `This is shard ${run.shard} alone. Merge the shards with nlc report to judge the profiles.`;

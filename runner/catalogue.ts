@@ -7,7 +7,7 @@ import type { Workload } from '../helpers/world/workload.js';
 import { builtInSuites } from '../suites/built-in.js';
 import { guardedSuites } from '../suites/guards.js';
 import { importSuite } from './own-suites/import-suite.js';
-import { misfit } from './own-suites/suite-fit.js';
+import { givesWayTo, misfit } from './own-suites/suite-fit.js';
 import { assertIsSuite } from './own-suites/suite-shape.js';
 
 /** All that a run can judge, and all that it can play: the built-in suites and the user's own. */
@@ -19,6 +19,8 @@ export interface Catalogue {
   liveScenarios: LiveScenario[];
   workloads: Workload[];
   facts: OwnFacts[];
+  /** Built-in suites that gave way to one of the user's with the same name, if any. */
+  replaced?: Suite[];
 }
 
 function catalogueOf(suites: readonly Suite[], files: string[]): Catalogue {
@@ -42,12 +44,15 @@ export async function loadCatalogue(files: string[] = []): Promise<Catalogue> {
     assertIsSuite(exported, file);
     loaded.set(exported, file);
   }
+  const own = [...loaded.keys()];
+  const replaced = builtInSuites.filter((builtIn) => own.some((suite) => givesWayTo(builtIn, suite)));
+  const kept = builtInSuites.filter((builtIn) => !replaced.includes(builtIn));
   for (const [suite, file] of loaded) {
-    const problem = misfit(suite, [...builtInSuites, ...loaded.keys()]);
+    const problem = misfit(suite, [...kept, ...own]);
     if (problem) throw new SetupError(`${file}: ${problem}`);
   }
   const paths = files.map((file) => resolve(file));
-  return catalogueOf([...builtInSuites, ...guardedSuites([...loaded.keys()])], paths);
+  return { ...catalogueOf([...kept, ...guardedSuites(own)], paths), ...(replaced.length > 0 && { replaced }) };
 }
 
 export const judging = <S extends AnyScenario>(scenarios: readonly S[], id: string): S[] =>

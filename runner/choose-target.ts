@@ -22,11 +22,14 @@ function checkDefect(target: string, defect: string): void {
 export type TargetChoice = Pick<RunOptions, 'target' | 'set' | 'defect'>;
 
 /** For a caller that took the defect's name from the target itself. */
-export function loadChosen(
-  { target: name, set = [], defect }: TargetChoice,
-  { requirements, scenarios }: Catalogue,
-): Target {
-  const known = new Map(requirements.map(({ id }) => [id, judging(scenarios, id).map((scenario) => scenario.id)]));
+export function loadChosen({ target: name, set = [], defect }: TargetChoice, catalogue: Catalogue): Target {
+  // A built-in target may expect failures of a suite that the user's own has replaced.
+  const parts = [...(catalogue.replaced ?? []), catalogue];
+  const known = new Map(
+    parts.flatMap(({ requirements, scenarios }) =>
+      requirements.map(({ id }) => [id, judging(scenarios, id).map((scenario) => scenario.id)]),
+    ),
+  );
   return loadTarget({ name, set: parseSettings(set), defect, known });
 }
 

@@ -84,6 +84,7 @@ export function newPlan(
   const opening = planOpening(seed);
   return {
     ...opening,
+    replacedSuites: catalogue.replaced?.map(({ name }) => name),
     cluster: planning.cluster,
     again: planning.again(opening.seed),
     target: planning.target,

@@ -10,6 +10,8 @@ import { hasOwnFolder, parseStored, readHistory, readStored } from './reader.js'
 import { saidNeedsLab } from './unmarked.js';
 
 const planVersion = 1;
+/** Of the built-in requirements. It grows with each release that adds some. */
+export const catalogueVersion = 2;
 export const planFile = 'run.json';
 export const historyFile = 'history.jsonl';
 /** Why a live run skips a requirement. */
@@ -23,6 +25,10 @@ const planSchema = z.object({
   format: z.literal('nlc-run'),
   version: z.literal(planVersion),
   suiteVersion: z.string(),
+  /** A run that has none is of version 1. */
+  catalogueVersion: z.int().min(1).optional(),
+  /** Built-in suites that gave way to a suite of the user's with the same name. */
+  replacedSuites: z.array(z.string()).optional(),
   startedAt: z.string(),
   seed: z.number(),
   cluster: z.string(),
@@ -75,9 +81,16 @@ export type Plan = z.infer<typeof planSchema>;
 
 export function planOpening(
   seed = randomInt(100_000),
-): Pick<Plan, 'format' | 'version' | 'suiteVersion' | 'startedAt' | 'seed'> {
-  return { format: 'nlc-run', version: planVersion, suiteVersion, startedAt: new Date().toISOString(), seed };
+): Pick<Plan, 'format' | 'version' | 'suiteVersion' | 'catalogueVersion' | 'startedAt' | 'seed'> {
+  const startedAt = new Date().toISOString();
+  return { format: 'nlc-run', version: planVersion, suiteVersion, catalogueVersion, startedAt, seed };
 }
+
+export const catalogueVersionOf = (plan: Pick<Plan, 'catalogueVersion'>): number => plan.catalogueVersion ?? 1;
+
+/** Runs that are judged together are held to the newest of their catalogues. */
+export const newestCatalogueOf = (runs: readonly { plan: Plan }[]): number =>
+  Math.max(1, ...runs.map(({ plan }) => catalogueVersionOf(plan)));
 
 export interface SavedRun {
   folder: string;
@@ -126,6 +139,10 @@ export function readPlan(folder: string): Plan {
   if (!existsSync(path))
     throw new SetupError(`${folder} is not a saved run: it has no ${planFile}. Name the folder that nlc run wrote.`);
   const plan = parseStored(planSchema, readStored(path).toString(), path, planVersion);
+  if (catalogueVersionOf(plan) > catalogueVersion)
+    throw new SetupError(
+      `${path} is of catalogue version ${plan.catalogueVersion}, and this nlc knows only up to ${catalogueVersion}. Upgrade nlc.`,
+    );
   for (const entry of Object.values(plan.requirements)) if (saidNeedsLab(entry.skipped)) entry.needsLab ??= true;
   return plan;
 }

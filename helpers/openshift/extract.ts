@@ -96,8 +96,8 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
     NodeDegraded: conditionOf(pool, 'NodeDegraded'),
   })),
   MachineConfig: recorded(openshiftKinds.machineConfigs, (config, secrets) => ({
-    image: config.spec.osImageURL || undefined,
-    kernelArguments: config.spec.kernelArguments ?? [],
+    image: config.spec?.osImageURL || undefined,
+    kernelArguments: config.spec?.kernelArguments ?? [],
     files: Object.fromEntries(filesOf(config).map(({ path, content }) => [path, secrets.digest(content)])),
   })),
   Proxy: recorded(openshiftKinds.proxies, ({ status }, secrets) => proxyFacts(status, secrets)),

@@ -20,7 +20,8 @@ export function contentOf({ contents }: IgnitionFile): Buffer {
 }
 
 /** The files, units and drop-ins that a config puts on a host. SSH keys are not among them. */
-export function filesOf({ spec: { config } }: MachineConfig): HostFile[] {
+export function filesOf({ spec }: Partial<MachineConfig>): HostFile[] {
+  const config = spec?.config;
   const unitFile = (path: string, text: string | undefined): HostFile[] =>
     text ? [{ path: `/etc/systemd/system/${path}`, content: Buffer.from(text), mode: 0o644 }] : [];
   return [
@@ -36,8 +37,8 @@ export function filesOf({ spec: { config } }: MachineConfig): HostFile[] {
   ];
 }
 
-export function sshKeysOf({ spec: { config } }: MachineConfig): string {
-  return (config?.passwd?.users ?? [])
+export function sshKeysOf({ spec }: Partial<MachineConfig>): string {
+  return (spec?.config?.passwd?.users ?? [])
     .flatMap((user) => user.sshAuthorizedKeys ?? [])
     .map((key) => `${key}\n`)
     .join('');

@@ -1,5 +1,12 @@
 import type { Level, Role } from '../history/events.js';
-import { isInShard, type Plan, type SavedRun, selectedScenarios } from '../history/saved-run.js';
+import {
+  catalogueVersionOf,
+  isInShard,
+  newestCatalogueOf,
+  type Plan,
+  type SavedRun,
+  selectedScenarios,
+} from '../history/saved-run.js';
 import { type Finding, findingIn } from './finding.js';
 import { counted, type Requirement, suiteOf, type Verdict } from './requirement.js';
 
@@ -52,6 +59,9 @@ type Decision = Pick<RequirementResult, 'verdict' | 'reason'>;
 export const isLive = ({ plan }: Run): boolean => plan.cluster === 'existing';
 
 const olderRun = 'the run is older than this requirement';
+
+const knows = ({ plan }: Run, { id, since = 1 }: Requirement): boolean =>
+  since <= catalogueVersionOf(plan) || id in plan.requirements;
 
 const whySkipped = ({ plan }: Run, id: string): string | undefined =>
   plan.requirements[id] ? plan.requirements[id].skipped : olderRun;
@@ -118,7 +128,9 @@ function resultOf(requirement: Requirement, runs: readonly Run[]): RequirementRe
   const selected = runs.some(isRead);
   // A run that did not select it can only fail it, as its scenarios would have in one whole run.
   const findings = (selected ? runs : []).flatMap((run, index) =>
-    findingsIn(run, index, requirement).filter(({ verdict }) => verdict === 'fail' || isRead(run)),
+    knows(run, requirement)
+      ? findingsIn(run, index, requirement).filter(({ verdict }) => verdict === 'fail' || isRead(run))
+      : [],
   );
   const { verdict, reason } = decide(id, runs, findings);
   const deciding = findings.filter((finding) => finding.verdict === verdict);
@@ -165,14 +177,17 @@ function profilesOf(results: RequirementResult[], ranWhole: (id: string) => bool
 
 /** The one place where verdicts and the exit code are decided. A failure in any of the runs stands. */
 export function judgeTogether(catalogue: readonly Requirement[], runs: readonly Run[]): Judgement {
-  const requirements = catalogue.map((requirement) => resultOf(requirement, runs));
+  const requirements = catalogue
+    .filter((requirement) => runs.some((run) => knows(run, requirement)))
+    .map((requirement) => resultOf(requirement, runs));
   const counting = requirements.filter((result) => result.counted);
   const failed = counting.some(({ verdict, failedAsExpected }) => verdict === 'fail' && !failedAsExpected);
   const doubted = counting.some(({ verdict }) => verdict === 'inconclusive');
   // Any core scenario of an absent shard could still break a safety promise.
   const allShards = runs.every((run) => inAbsentShards(runs, run, selectedScenarios(run.plan)).length === 0);
-  // A schedule is not the requirement's own scenarios.
-  const ranWhole = (id: string): boolean => allShards && runs.some((run) => !run.plan.trials && !whySkipped(run, id));
+  // A schedule is not the requirement's own scenarios, and an older catalogue may have had fewer of them.
+  const whole = runs.filter(({ plan }) => !plan.trials && catalogueVersionOf(plan) === newestCatalogueOf(runs));
+  const ranWhole = (id: string): boolean => allShards && whole.some((run) => !whySkipped(run, id));
   return { exitCode: failed ? 1 : doubted ? 3 : 0, profiles: profilesOf(requirements, ranWhole), requirements };
 }
 

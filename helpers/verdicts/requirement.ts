@@ -38,6 +38,8 @@ export interface Requirement {
   promise: string;
   /** A safety promise is broken by something that happens, so every core scenario can show it broken. */
   kind: 'safety' | 'liveness';
+  /** The catalogue version that brought it, 1 by default. A run of an older version is not held to it. */
+  since?: number;
   /** The public report of a bug that broke the promise. */
   bug?: string;
   live?: LiveTraits;

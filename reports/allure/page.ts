@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AllureReport, resolveConfig } from '@allurereport/core';
-import type { SavedRun } from '../../helpers/history/saved-run.js';
+import { catalogueVersionOf, type SavedRun } from '../../helpers/history/saved-run.js';
 import { removeTree } from '../../helpers/system/scratch.js';
 import type { Report } from '../report.js';
 import { writeAllureResults } from './write-results.js';
@@ -26,7 +26,7 @@ export async function allureHtml(report: Report, runs: readonly SavedRun[], keep
     if (keepIn !== undefined) cpSync(input, keepIn, { recursive: true });
     const config = await resolveConfig({
       // Not the target's name: Allure puts it into a script unescaped.
-      name: 'Node lifecycle conformance',
+      name: `Node lifecycle conformance, catalogue ${catalogueVersionOf(report)}`,
       output,
       plugins: { awesome: { options: { singleFile: true, groupBy: ['parentSuite', 'suite'] } } },
     });

@@ -10,7 +10,7 @@ import { packageRoot } from '../../helpers/system/package.js';
 import { logsOf } from '../logs.js';
 import type { Report, ScenarioSummary } from '../report.js';
 import { plain } from '../terminal/text.js';
-import { clustersOf, coverageNotice, tally, titleOf } from '../wording.js';
+import { catalogueOf, clustersOf, coverageNotice, tally, titleOf } from '../wording.js';
 import { dataAnchor } from './model.js';
 import { failuresIn } from './places.js';
 import { Certification, Scenarios } from './record.js';
@@ -29,7 +29,13 @@ function packed(report: Report, scenario: ScenarioSummary, run: SavedRun | undef
 
 function Heading({ report }: Props): JSX.Element {
   const { requirements, scenarios, runs, suiteVersion } = report;
-  const facts = [tally(requirements), ...clustersOf(scenarios), runs[0]?.startedAt.slice(0, 10), `nlc ${suiteVersion}`];
+  const facts = [
+    tally(requirements),
+    ...clustersOf(scenarios),
+    runs[0]?.startedAt.slice(0, 10),
+    `nlc ${suiteVersion}`,
+    catalogueOf(report),
+  ];
   const notice = coverageNotice(report);
   return (
     <header>

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { seconds } from '../../helpers/history/narrate.js';
 import type { ScenarioSummary } from '../report.js';
 import { plain } from '../terminal/text.js';
-import { clustersOf, digestCaveat, having, standInsOf, timingsOf } from '../wording.js';
+import { catalogueOf, clustersOf, digestCaveat, having, standInsOf, timingsOf } from '../wording.js';
 import { scenarioAnchor } from './model.js';
 import { findingsIn } from './places.js';
 import { type Props, Result } from './results.js';
@@ -66,7 +66,7 @@ export function Certification({ report }: Props): JSX.Element {
     ...Object.entries(target.identity),
     ['roles', target.roles.join(', ')],
     ...Object.entries(target.digests).map(([name, digest]): [string, string] => [name, `sha256:${digest}`]),
-    ['suite', `nlc ${suiteVersion}`],
+    ['suite', `nlc ${suiteVersion}, ${catalogueOf(report)}`],
     ['cluster', clustersOf(scenarios).join('; ')],
     ['stand-ins', standInsOf(scenarios).join('; ') || 'none'],
     ['timing', timingsOf(scenarios).join('; ')],

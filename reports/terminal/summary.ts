@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { RequirementResult } from '../../helpers/verdicts/judge.js';
 import { reportFiles } from '../layout.js';
 import type { Report } from '../report.js';
-import { explained, profileName, coverageNotice, tally, timingsOf } from '../wording.js';
+import { catalogueOf, explained, profileName, coverageNotice, tally, timingsOf } from '../wording.js';
 import { mark, paint, plain } from './text.js';
 
 function skippedLines(results: RequirementResult[]): string[] {
@@ -31,6 +31,7 @@ export function summary(report: Report): string {
       .filter(({ suite, role }) => judged.some((result) => result.suite === suite && result.role === role))
       .map((profile) => `${profileName(profile)} is ${paint('bold', profile.result)}`),
     ...(notice ? [notice] : []),
+    paint('dim', `Held to ${plain(catalogueOf(report))}`),
     ...(timings.length > 0 ? [paint('dim', `Timing: ${timings.join('; ')}`)] : []),
     ...(unfired > 0 ? [paint('dim', `Optional faults that did not fire: ${unfired}, listed in report.json`)] : []),
     `Requirements: ${tally(requirements)}`,

@@ -2,6 +2,10 @@ import { suiteOf } from '../../helpers/verdicts/requirement.js';
 import type { AnyScenario, Suite } from '../../helpers/world/scenario.js';
 import { builtInSuites } from '../../suites/built-in.js';
 
+/** A name that the first catalogue left free stays free for the user's suites. The reports then say whose suite ran. */
+export const givesWayTo = (builtIn: Suite, own: Suite): boolean =>
+  builtIn.name === own.name && builtIn.requirements.every(({ since = 1 }) => since > 1);
+
 /** Why a user's suite cannot join the catalogue, if it cannot. `all` holds it too. */
 export function misfit(suite: Suite, all: readonly Suite[]): string | undefined {
   const requirements = all.flatMap((other) => other.requirements);
@@ -11,7 +15,7 @@ export function misfit(suite: Suite, all: readonly Suite[]): string | undefined 
   const isTaken = (id: string, items: { id: string }[]): boolean => items.filter((item) => item.id === id).length > 1;
 
   // A built-in profile must mean the same in everyone's report.
-  if (builtInSuites.some(({ name }) => name === suite.name))
+  if (builtInSuites.some((builtIn) => builtIn.name === suite.name && !givesWayTo(builtIn, suite)))
     return `${suite.name} is the name of a built-in suite. Choose another.`;
   for (const { id } of suite.requirements) {
     if (suiteOf(id) !== suite.name) return `the id ${id} must start with the suite's name: ${suite.name}/`;

@@ -2,6 +2,7 @@ import { types } from 'node:util';
 import { z } from 'zod';
 import { needs } from '../../helpers/harness/env.js';
 import { levels, roles } from '../../helpers/history/events.js';
+import { catalogueVersion } from '../../helpers/history/saved-run.js';
 import { SetupError } from '../../helpers/system/setup-error.js';
 import type { Consent, LiveNeed } from '../../helpers/verdicts/requirement.js';
 import type { Suite } from '../../helpers/world/scenario.js';
@@ -25,6 +26,7 @@ const requirement = z.strictObject({
   role: oneOf(roles),
   kind: oneOf(['safety', 'liveness']),
   promise: z.string('must be a sentence').min(1, 'must be a sentence'),
+  since: z.int('must be a catalogue version').min(1).max(catalogueVersion).optional(),
   bug: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
   live: z
     .strictObject({

@@ -1,7 +1,7 @@
 // Saved runs made from hand-made histories.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRun, scenarioFolder, writePlan } from '../../helpers/history/saved-run.js';
+import { catalogueVersion, readRun, scenarioFolder, writePlan } from '../../helpers/history/saved-run.js';
 import { buildReport } from '../../reports/report.js';
 import { builtInCatalogue } from '../../runner/catalogue.js';
 import { DrainStory } from '../support/drain-story.js';
@@ -60,6 +60,7 @@ export function saveRun(stories, { planned = stories, target = {}, log = 'a line
     format: 'nlc-run',
     version: 1,
     suiteVersion: '0.1.0',
+    catalogueVersion,
     startedAt: new Date(Date.UTC(2026, 0, 1, 0, 0, runs++)).toISOString(),
     seed: 7,
     cluster: 'local',
