@@ -8,7 +8,7 @@ export default defineConfig(
   { ignores: ['dist', 'results'] },
   js.configs.recommended,
   {
-    files: ['**/*.js'],
+    files: ['**/*.{js,mjs}'],
     languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } },
   },
   { files: ['test/**/*.ts', 'bench/**/*.ts'], extends: [ts.configs.recommended] },

@@ -6,6 +6,7 @@ import { suiteOf } from '../helpers/verdicts/requirement.js';
 import type { Judged } from '../reports/mocha/binding.js';
 import { type Catalogue, judging, loadCatalogue } from './catalogue.js';
 import { run, type RunRequest } from './from-code.js';
+import { runDefaults } from './options.js';
 
 /** Mocha passes over flags that it does not know. */
 export function fromCommandLine(): RunRequest {
@@ -20,25 +21,33 @@ export function fromCommandLine(): RunRequest {
 /** The tests whose options are the same share one run. */
 interface SharedRun {
   tests: Mocha.Test[];
-  judged?: Promise<Judged>;
+  judged?: Promise<Judged | undefined>;
 }
 
 const sharedRuns = new Map<string, SharedRun>();
-let isToRun: (test: Mocha.Test) => boolean = () => true;
 
 /** Mocha calls this when the package is given to `--require`. Only then does `--grep` also narrow what is played. */
 export function mochaGlobalSetup(this: Mocha.Runner): void {
-  isToRun = (test) =>
-    this.grepTotal({ eachTest: (visit: (test: Mocha.Test) => void) => visit(test) } as Mocha.Suite) > 0;
+  // The tests themselves are marked, since `--require` may have loaded another copy of this module than the spec did.
+  this.suite.eachTest((test) => {
+    const alone = { eachTest: (visit: (only: Mocha.Test) => void) => visit(test) } as Mocha.Suite;
+    if (this.grepTotal(alone) === 0) test.pending = true;
+  });
 }
 
-async function judge(request: RunRequest, catalogue: Catalogue, tests: Mocha.Test[]): Promise<Judged> {
+/** Undefined when the target has none of the roles that the tests need, which `nlc run` would refuse. */
+async function judge(request: RunRequest, catalogue: Catalogue, tests: Mocha.Test[]): Promise<Judged | undefined> {
   const interruption = new AbortController();
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   const interrupt = (): void => interruption.abort();
   for (const name of signals) process.prependListener(name, interrupt);
   try {
-    const only = tests.filter(isToRun).map(({ title }) => title);
+    const only = tests.filter(({ pending }) => !pending).map(({ title }) => title);
+    const { roles } = (await import('./choose-target.js')).chooseTarget(
+      { ...request, target: request.target ?? runDefaults.target },
+      catalogue,
+    );
+    if (!catalogue.requirements.some(({ id, role }) => only.includes(id) && roles[role])) return undefined;
     // A requirement that is named counts whatever its level, so a whole suite goes by its own name.
     const isWhole = (suite: string): boolean =>
       catalogue.requirements.every(({ id }) => suiteOf(id) !== suite || only.includes(id));
@@ -69,7 +78,7 @@ export async function describeSuite(name: string, options: Omit<RunRequest, 'onl
   if (!names.includes(name)) throw new SetupError(`Unknown suite ${name}. ${suggestion(name, names)}`);
   const shared = sharedRuns.get(JSON.stringify(request)) ?? { tests: [] };
   sharedRuns.set(JSON.stringify(request), shared);
-  const judged = (): Promise<Judged> => (shared.judged ??= judge(request, catalogue, shared.tests));
+  const judged = (): Promise<Judged | undefined> => (shared.judged ??= judge(request, catalogue, shared.tests));
 
   describe(name, () => {
     for (const id of ids.filter((candidate) => suiteOf(candidate) === name)) {

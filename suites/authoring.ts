@@ -11,6 +11,7 @@ export { type Change, type History, madeBy, type OwnChange } from '../helpers/hi
 export { facts, type OwnFacts } from '../helpers/history/own-facts.js';
 export type { KubeClient } from '../helpers/kube/client.js';
 export type { Kind } from '../helpers/kube/kinds.js';
+export type { KubeObject } from '../helpers/kube/objects.js';
 export { isTargeting, poolOf, poolShortfall, rolloutShortfall } from '../helpers/openshift/pools.js';
 export {
   healthOf,

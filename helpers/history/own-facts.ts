@@ -17,10 +17,16 @@ export interface OwnFacts<F extends object = object> extends Kind<AnyObject> {
 
 export const ownFactsName = /^[a-z0-9][a-z0-9-]*\/[a-z0-9-]+$/;
 
-type Declaration<F extends object> = Omit<OwnFacts<F>, 'plural' | 'namespaced'> & Partial<Kind<AnyObject>>;
+interface Declaration<F, T> extends Pick<OwnFacts, 'name' | 'apiVersion' | 'kind'> {
+  /** The kind in lower case and an s, by default. */
+  plural?: string;
+  namespaced?: boolean;
+  extract(object: T, secrets: Digester): F | undefined;
+}
 
-export function facts<F extends object>(declaration: Declaration<F>): OwnFacts<F> {
-  return { plural: `${String(declaration.kind).toLowerCase()}s`, namespaced: false, ...declaration };
+export function facts<F extends object, T extends KubeObject = AnyObject>(declaration: Declaration<F, T>): OwnFacts<F> {
+  const defaults = { plural: `${String(declaration.kind).toLowerCase()}s`, namespaced: false };
+  return { ...defaults, ...(declaration as unknown as Declaration<F, AnyObject>) };
 }
 
 export const nameOfKind = (kind: string | OwnFacts): string => (typeof kind === 'string' ? kind : kind.name);

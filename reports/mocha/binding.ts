@@ -19,8 +19,8 @@ export interface Judged {
 export interface Binding {
   /** Mocha's `it`, or the same for a suite that is built in code. */
   it(title: string, body: (this: Mocha.Context) => Promise<void>): Mocha.Test;
-  /** Resolves once the scenarios have been played. Any core one can break a safety promise, so a test awaits them all. */
-  judged(): Promise<Judged>;
+  /** Resolves once the scenarios have been played. Any core one can break a safety promise, so a test awaits them all. Undefined when there were none to play. */
+  judged(): Promise<Judged | undefined>;
   /** Where Mocha's exit code is the gate, what would not change that of `nlc run` is pending. */
   isGate?: boolean;
 }
@@ -75,6 +75,7 @@ export const allureRuntimeKey = 'allureTestRuntime';
 export function itHolds(id: string, binding: Binding): Mocha.Test {
   const test = binding.it(id, async function () {
     const judged = await binding.judged();
+    if (!judged) this.skip();
     const result = judged.report.requirements.find((candidate) => candidate.id === id);
     if (!result) throw new Error(`${id} is not in the catalogue`);
     if (Reflect.get(globalThis, allureRuntimeKey)) await tellAllure(judged, result);

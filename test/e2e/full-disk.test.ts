@@ -19,10 +19,14 @@ const run = (...args) => [process.execPath, join(packageRoot, 'bin/nlc.js'), 'ru
 describe('a full disk', () => {
   before(async function () {
     // It takes Linux, and user namespaces.
-    if ((await withDisk(newFolder(), '4k', ['true'])).failed) this.skip();
+    const { failed, all } = await withDisk(newFolder(), '4k', ['true']);
+    if (!failed) return;
+    if (process.env.CI === 'true') throw new Error(`CI=true, and no small disk can be made. ${all}`);
+    console.log(`    The tests of a full disk are skipped. ${all}`);
+    this.skip();
   });
 
-  it("under --out is named, also when it is Mocha's reporter that meets it", async () => {
+  it('under --out is named', async () => {
     const out = newFolder();
     const { exitCode, stderr } = await withDisk(out, '44k', run('--out', out));
     expect(stderr).to.include(

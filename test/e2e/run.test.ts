@@ -1,11 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { execa } from 'execa';
 import { KubeClient } from '../../helpers/kube/client.js';
 import { nodes } from '../../helpers/kube/kinds.js';
 import { connect } from '../../helpers/kube/kubeconfig.js';
-import { packageRoot } from '../../helpers/system/package.js';
 import { builtInCatalogue } from '../../runner/catalogue.js';
 import { BackgroundRun, filesUnder, stillRunning } from '../support/background-run.js';
 import { controller, folderWith, targetFile } from '../support/files.js';
@@ -61,14 +59,26 @@ describe('a run with one pass and one failure', () => {
     expect(stdout).to.include(/✗ drain\/recordons {3}.*?again: .*?\n/s.exec(result.stdout)[0]);
   });
 
-  it('writes an Allure result for each requirement', () => {
+  it('has an Allure page that shows what allure-mocha wrote', () => {
     const results = filesUnder(join(run.out, 'allure-results'))
       .filter(({ path }) => path.endsWith('-result.json'))
       .map(({ text }) => JSON.parse(text));
+    expect(results.map(({ name }) => name)).to.have.members(requirements.map(({ id }) => id));
     expect(Object.fromEntries(results.map(({ name, status }) => [name, status]))).to.include({
       'drain/recordons': 'failed',
       'drain/keeps-foreign-taints': 'passed',
+      'drain/recovers': 'skipped',
     });
+    const failed = results.find(({ status }) => status === 'failed');
+    expect(failed.labels).to.deep.include({ name: 'framework', value: 'mocha' });
+    expect(failed.statusDetails.message).to.include(`${failure}: expected 'fail' to equal 'pass'`);
+    // The page holds its data in base64.
+    const page = readFileSync(join(run.out, 'allure.html'), 'utf8');
+    const shown = [...page.matchAll(/test-results\/\w+\.json["'], ?["']([\w+/=]+)/g)].map(([, data]) =>
+      JSON.parse(Buffer.from(data, 'base64').toString()),
+    );
+    const told = ({ name, status, start }) => `${name} ${status} ${start}`;
+    expect(shown.map(told)).to.have.members(results.map(told));
   });
 
   it('is followed up by --rerun-failed, until nothing is left to run', async () => {
@@ -138,20 +148,6 @@ describe('a failed scenario under --keep, whose target prints its secrets', () =
     expect(saved.find(({ path }) => path.endsWith('controller.log')).text).to.include('"token":"[secret]"');
     for (const { path, text } of [...saved, { path: 'the output', text: result.all }])
       for (const secret of [...tokens, password]) expect(text, path).not.to.include(secret);
-  });
-});
-
-describe('a spec file under plain Mocha', () => {
-  it('runs the scenarios that -g selects, and fails as they do', async () => {
-    const { exitCode, all } = await execa('mocha', ['suites/drain/drain.spec.ts', '-g', 'someone uncordons'], {
-      cwd: packageRoot,
-      preferLocal: true,
-      env: { NLC_DEFECT: 'cordon-once', NLC_OUT: newFolder() },
-      reject: false,
-      all: true,
-    });
-    expect(all).to.include('1 failing').and.include('drain/recordons: worker-1 was uncordoned mid-drain');
-    expect(exitCode).to.equal(1);
   });
 });
 

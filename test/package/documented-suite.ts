@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../helpers/system/package.js';
 
-/** The example of docs/suites.md. */
-export const documentedSuite: string = /```js\n(.*?)```/s.exec(
-  readFileSync(join(packageRoot, 'docs/suites.md'), 'utf8'),
-)[1];
+const manual = readFileSync(join(packageRoot, 'docs/suites.md'), 'utf8');
+const example = (file: string): string => new RegExp(`\`\`\`[jt]s\\n(// ${file}\\n.*?)\`\`\``, 's').exec(manual)[1];
+
+export const documentedSuite = example('acme.mjs');
+export const documentedFacts = example('repairs.ts');

@@ -1,11 +1,13 @@
-import { chmodSync, cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { execa } from 'execa';
+import { parse } from 'yaml';
 import { ensureAssets } from '../../clusters/local/assets.js';
 import { packageRoot } from '../../helpers/system/package.js';
-import { documentedSuite } from './documented-suite.js';
+import { documentedFacts, documentedSuite } from './documented-suite.js';
 
+const releasedNames = JSON.parse(readFileSync(join(packageRoot, 'test/fixtures/released-names-d2c9637.json'), 'utf8'));
 const tsc = join(packageRoot, 'node_modules/.bin/tsc');
 
 describe('the package', function () {
@@ -24,14 +26,25 @@ describe('the package', function () {
     await execa('npm', [...install, join(folder, stdout.split('\n').at(-1))], { cwd: folder });
   });
 
-  it("has types that fit the manual's suite, and that catch a mistake", async () => {
+  it("has types that fit the manual's suites and the released paths, and that catch a mistake", async () => {
     const mistakes = [
       '// @ts-expect-error',
       "scenario('a', { judges: [keepsLabels], run: ({ workers }) => workers.addNoodle() });",
     ];
     writeFileSync(join(folder, 'acme.mts'), [documentedSuite, ...mistakes].join('\n'));
+    writeFileSync(join(folder, 'repairs.mts'), documentedFacts);
+    const released = [
+      "import type { Stage } from 'node-lifecycle-conformance/dist/types/helpers/scenario/stage.js';",
+      "import type { World } from 'node-lifecycle-conformance/dist/types/suites/api.js';",
+      'export const uses = (stage: Stage, world: World) => [stage.cast.controller, world.silence()];',
+    ];
+    writeFileSync(join(folder, 'released.mts'), released.join('\n'));
     const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
-    const { all } = await execa(tsc, [...flags, 'acme.mts'], { cwd: folder, all: true, reject: false });
+    const { all } = await execa(tsc, [...flags, 'acme.mts', 'repairs.mts', 'released.mts'], {
+      cwd: folder,
+      all: true,
+      reject: false,
+    });
     expect(all).to.equal('');
   });
 
@@ -41,6 +54,28 @@ describe('the package', function () {
       console.log(pass('both').reason, pass === deep.pass);`;
     const { stdout } = await execa(process.execPath, ['--input-type=module', '--eval', code], { cwd: folder });
     expect(stdout).to.equal('both true');
+  });
+
+  it('has every released path, with its released names', async () => {
+    const code = `globalThis.describe = () => undefined;
+      for (const [path, names] of Object.entries(JSON.parse(process.argv[1]))) {
+        const loaded = await import('node-lifecycle-conformance/dist/' + path);
+        for (const name of names) if (loaded[name] === undefined) console.log(path, 'lacks', name);
+      }`;
+    const importAll = (paths) =>
+      execa(process.execPath, ['--input-type=module', '--eval', code, JSON.stringify(paths)], { cwd: folder });
+    expect((await importAll(releasedNames)).stdout).to.equal('');
+    // A file that lost names gets them back from files that import it, which must work whichever is loaded first.
+    const moved = Object.keys(parse(readFileSync(join(packageRoot, 'compat/moved.yaml'), 'utf8')));
+    const split = moved.filter((path) => existsSync(join(packageRoot, `${path}.ts`))).map((path) => `${path}.js`);
+    expect(split).to.include('helpers/kube/kinds.js');
+    for (const path of split) expect((await importAll({ [path]: releasedNames[path] })).stdout).to.equal('');
+  });
+
+  it('runs a program that was written against the release', async () => {
+    cpSync(join(packageRoot, 'test/package/released-program.mjs'), join(folder, 'released.mjs'));
+    const { all } = await execa(process.execPath, ['released.mjs'], { cwd: folder, all: true, reject: false });
+    expect(all).to.equal('pass 0\ncontroller controller 2\ntrue');
   });
 
   it('runs from npm pack, under a user id that has no account and a read-only home', async () => {

@@ -1,0 +1,66 @@
+// What upstream's own programs did on both sides of a fix. docs/upstream.md says how they were run, and
+// scripts/keep-histories.js adds a side.
+
+/** `broken` and `fixed` are folders in histories/. */
+export const pairs: { broken: string; fixed: string; requirement: string; reason: RegExp }[] = [
+  {
+    broken: '989f0467b-parent',
+    fixed: '989f0467b',
+    requirement: 'drain/uncordon-ack-true',
+    reason: /was acknowledged as uncordoned while it was cordoned/,
+  },
+  {
+    broken: '479e5c8ae-parent',
+    fixed: '479e5c8ae',
+    requirement: 'drain/keeps-admin-cordon',
+    reason: /lifted the cordon that an administrator had placed/,
+  },
+  {
+    broken: 'cb436908a-parent',
+    fixed: 'cb436908a',
+    requirement: 'scale/counts-follow-nodes',
+    reason: /pool infra has machineCount 2, where its nodes make it 1/,
+  },
+  {
+    broken: '233b298a3-parent',
+    fixed: '233b298a3',
+    requirement: 'scale/daemon-stays-up',
+    reason: /exited after the kubelet's health endpoint reset a connection/,
+  },
+  {
+    broken: '233b298a3-parent',
+    fixed: '233b298a3',
+    requirement: 'scale/mixed-os-converges',
+    reason: /rhel-2 reported no config/,
+  },
+  {
+    broken: '04c71c98d-parent',
+    fixed: '04c71c98d',
+    requirement: 'proxy/reconfigures',
+    reason: /the daemon's DaemonSet has HTTPS_PROXY=/,
+  },
+  {
+    broken: '04c71c98d-parent',
+    fixed: '04c71c98d',
+    requirement: 'proxy/revert-no-maintenance',
+    reason: /was sent to a new config although the proxy change had been reverted/,
+  },
+  {
+    broken: '82dfce3b1-parent',
+    fixed: '82dfce3b1',
+    requirement: 'proxy/removal-leaves-nothing',
+    reason: /still has HTTP_PROXY=/,
+  },
+  {
+    broken: 'b49036078-parent',
+    fixed: 'b49036078',
+    requirement: 'proxy/leaves-no-taints',
+    reason: /still has the taint UpdateInProgress/,
+  },
+  {
+    broken: 'ba8dc859e-parent',
+    fixed: 'ba8dc859e',
+    requirement: 'windows/one-at-a-time',
+    reason: /left set win-a with 3 of its 5 Machines configured/,
+  },
+];
