@@ -1,4 +1,5 @@
 import type { TestResult } from 'allure-js-commons';
+import { FileSystemWriter } from 'allure-js-commons/sdk/reporter';
 import allureMocha from 'allure-mocha';
 import Mocha from 'mocha';
 import { allureHost } from '../layout.js';
@@ -27,6 +28,21 @@ function amend(test: TestResult, { report, runs }: Judged): void {
   test.labels = [...test.labels.filter(({ name }) => name !== allureHost.name), allureHost];
 }
 
+/** When a reporter throws, as on a full disk, Mocha swallows the error and never finishes. */
+function catching(writer: FileSystemWriter, failures: unknown[]): FileSystemWriter {
+  return new Proxy(writer, {
+    get:
+      (_, method: keyof FileSystemWriter) =>
+      (...args: unknown[]): unknown => {
+        try {
+          return Reflect.apply(Reflect.get(writer, method), writer, args);
+        } catch (error) {
+          return void failures.push(error);
+        }
+      },
+  });
+}
+
 async function runTests(judged: Judged, resultsDir: string): Promise<void> {
   const root = new Mocha.Suite('', new Mocha.Context());
   for (const { id, suite } of judged.report.requirements) {
@@ -44,13 +60,16 @@ async function runTests(judged: Judged, resultsDir: string): Promise<void> {
   const callers: unknown = Reflect.get(globalThis, allureRuntimeKey);
   const runner = new Mocha.Runner(root, { delay: false });
   const listeners = [{ beforeTestResultWrite: (test: TestResult) => amend(test, judged) }];
-  new AllureReporter(runner, { reporterOptions: { resultsDir, listeners } });
+  const failures: unknown[] = [];
+  const writer = catching(new FileSystemWriter({ resultsDir }), failures);
+  new AllureReporter(runner, { reporterOptions: { writer, listeners } });
   try {
     await new Promise((resolve) => runner.run(resolve));
   } finally {
     runner.dispose();
     Reflect.set(globalThis, allureRuntimeKey, callers);
   }
+  if (failures.length > 0) throw failures[0];
 }
 
 let turn: Promise<unknown> = Promise.resolve();

@@ -43,7 +43,7 @@ describe('wording', () => {
   it('does not decide which failures are alike', () => {
     function likeness(node, { cordoned }) {
       const story = new DrainStory([node]);
-      if (cordoned) story.addPod(`on-${node}`, node);
+      if (cordoned) story.addPod(node, `on-${node}`);
       story.request('drain', node);
       if (cordoned) story.cordon(node);
       story.acknowledge(node);
