@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EventOf, Role } from '../history/events.js';
+import { seconds } from '../history/narrate.js';
 import { discoverKind } from '../kube/apply.js';
 import { kubeconfigFor } from '../kube/kubeconfig.js';
 import { LogFile } from '../system/log-file.js';
@@ -9,8 +10,8 @@ import type { RoleLaunch } from './env.js';
 import type { Harness, StartedRole } from './harness.js';
 import { type RoleRuntime, type RunningRole, runtimeFor, type Surroundings } from './role-runtime.js';
 
-const firstBackoffMs = 100;
-const longestBackoffMs = 5000;
+// It does not grow as a kubelet's does: it is not the target's time, so a crash loop would then take for ever to fail.
+const restartDelayMs = 100;
 
 /** Keeps one process of a role running, as a kubelet would, and records its starts and exits. */
 export class RoleProcess implements StartedRole {
@@ -22,7 +23,6 @@ export class RoleProcess implements StartedRole {
   wanted = false;
   private launch: Launch | undefined;
   private running: RunningRole | undefined;
-  private backoffMs = firstBackoffMs;
   private readonly log: LogFile;
   private readonly runtime: RoleRuntime;
 
@@ -113,10 +113,12 @@ export class RoleProcess implements StartedRole {
     this.firstExit ??= story;
     this.exits += 1;
     if (this.roleLaunch.playedBy !== 'target') throw new Error(`the stand-in ${this.role} ${story}`);
+    const { waits, history } = this.harness;
+    const stallMs = waits.clock.stallWithin(history.header.timing.settleMs);
+    if (stallMs)
+      throw new Error(`the ${this.role} exited when nlc or its cluster had stood still for ${seconds(stallMs)}`);
     this.record('exited', describeExit(exit), await this.harness.recorder.position());
-    await this.clearLocks();
-    await sleep(this.backoffMs, undefined, { ref: false });
-    this.backoffMs = Math.min(this.backoffMs * 2, longestBackoffMs);
+    await waits.clock.without(() => this.clearLocks().then(() => sleep(restartDelayMs, undefined, { ref: false })));
     if (this.wanted) await this.start();
   }
 

@@ -3,8 +3,9 @@ import type { Hindrances } from '../faults/fault.js';
 import type { HistoryEvent } from '../history/events.js';
 import { seconds } from '../history/narrate.js';
 import type { HistoryWriter } from '../history/writer.js';
+import { TargetClock } from './target-clock.js';
 
-/** `true` when the awaited state has come. Otherwise the state as it is: each new one counts as progress. */
+/** `true` when the awaited state has come. Otherwise the state as it is: each new one counts as progress, as does new work on a host. */
 export type Probe = () => true | string;
 
 export interface WaitContext {
@@ -25,6 +26,7 @@ interface Look {
 // second deadline is not coming back, and would only use up every deadline that is left.
 const toleratedExpiries = 1;
 export const tooBusy = 'the machine is too busy';
+const shortestSleepMs = 5;
 const harnessMs = 60_000;
 const quietRounds = 5;
 const lingerRounds = 5;
@@ -33,8 +35,16 @@ const slowLooksPerWaitCap = 150;
 
 const isChange = ({ type }: HistoryEvent): boolean => type === 'object' || type === 'facts';
 
-/** Every wait of a scenario. They follow changes, not the clock. */
+/** What tells a piece of work on a host from the last. A read's arguments may differ each time that it polls. */
+function hostWork(event: HistoryEvent): string | undefined {
+  if (event.type !== 'host' || (event.what !== 'command' && event.what !== 'files' && event.what !== 'boot'))
+    return undefined;
+  return `${event.node} ${event.effect === 'read' ? event.detail.split(' ', 2).join(' ') : event.detail}`;
+}
+
+/** Every wait of a scenario. They follow changes, and their limits count only the time that the target had. */
 export class Waits implements Hindrances {
+  readonly clock = new TargetClock();
   /** While set, a target that has let one wait expire is not waited for again. */
   skipsAfterExpiry = false;
   private readonly hindrances = new Set<{ description: string }>();
@@ -52,7 +62,7 @@ export class Waits implements Hindrances {
   }
 
   restartClock(): void {
-    this.clockRestartedAt = performance.now();
+    this.clockRestartedAt = this.clock.now();
     this.wake();
   }
 
@@ -69,17 +79,20 @@ export class Waits implements Hindrances {
   async until(goal: string, probe: Probe): Promise<boolean> {
     const { history, stopped } = this.context;
     const { timing, limits } = history.header;
-    const startedAt = performance.now();
+    const startedAt = this.clock.now();
     const seen = new Set<string>();
+    const isNew = (sign: string | undefined): boolean => sign !== undefined && !seen.has(sign) && !!seen.add(sign);
+    let read = history.events.length;
     let progressAt = startedAt;
     for (let look: Look | undefined; ;) {
       stopped.throwIfAborted();
-      const probedAt = performance.now();
+      const [probedAt, probeStart] = [this.clock.now(), performance.now()];
       const state = probe();
       if (state === true) return true;
       if (this.skipsAfterExpiry && this.expiries > 0) return false;
-      if (!seen.has(state)) {
-        seen.add(state);
+      for (; read < history.events.length; read++)
+        if (isNew(hostWork(history.events[read] as HistoryEvent))) progressAt = probedAt;
+      if (isNew(state)) {
         progressAt = probedAt;
         this.context.announce(`${goal} (${state})`);
       }
@@ -89,7 +102,7 @@ export class Waits implements Hindrances {
       );
       if (probedAt < deadline) {
         look = undefined;
-        await this.nextChange(deadline, performance.now() - probedAt);
+        await this.nextChange(deadline, performance.now() - probeStart);
       } else if (!look) {
         // One more look, at a view that is known to be current. It also shows that the API server answers.
         look = await this.look();
@@ -122,12 +135,12 @@ export class Waits implements Hindrances {
     const { events, header } = this.context.history;
     const { settleMs, progressMs } = header.timing;
     // A target that polls is never quiet, and a wait beside this one must not expire.
-    const deadline = performance.now() + Math.min(lingerRounds * settleMs, progressMs / 2);
+    const deadline = this.clock.now() + Math.min(lingerRounds * settleMs, progressMs / 2);
     for (let limitMs = settleMs; limitMs > 0;) {
       const start = events.length;
       await this.upTo(limitMs, () => false);
       const busy = events.slice(start).some((event) => isChange(event) || (event.type === 'request' && !event.harness));
-      limitMs = busy ? Math.min(settleMs, deadline - performance.now()) : 0;
+      limitMs = busy ? Math.min(settleMs, deadline - this.clock.now()) : 0;
     }
   }
 
@@ -142,8 +155,8 @@ export class Waits implements Hindrances {
   }
 
   private async upTo(limitMs: number, condition: () => boolean): Promise<void> {
-    const deadline = performance.now() + limitMs;
-    while (!condition() && performance.now() < deadline) {
+    const deadline = this.clock.now() + limitMs;
+    while (!condition() && this.clock.now() < deadline) {
       this.context.stopped.throwIfAborted();
       await this.nextChange(deadline, 0);
     }
@@ -154,8 +167,19 @@ export class Waits implements Hindrances {
     const { history, stopped } = this.context;
     this.context.announce('the target to settle');
     const since = await this.context.sync();
-    await sleep(history.header.timing.settleMs, undefined, { signal: stopped });
-    history.record({ type: 'settled', since, rv: await this.context.sync() });
+    const deadline = this.clock.now() + history.header.timing.settleMs;
+    let rv: number;
+    // A stall that began just now shows only once the cluster has been asked.
+    do {
+      await sleep(this.timeUntil(deadline), undefined, { signal: stopped });
+      rv = await this.context.sync();
+    } while (this.clock.now() < deadline);
+    history.record({ type: 'settled', since, rv });
+  }
+
+  /** The least real time that it can take. A clock that stands still is not asked in a tight loop. */
+  private timeUntil(deadline: number): number {
+    return Math.max(shortestSleepMs, Math.ceil(deadline - this.clock.now()));
   }
 
   private async look(): Promise<Look> {
@@ -183,7 +207,7 @@ export class Waits implements Hindrances {
         this.sleepers.delete(wake);
         resolve();
       };
-      const timer = setTimeout(wake, Math.ceil(deadline - performance.now()));
+      const timer = setTimeout(wake, this.timeUntil(deadline));
       this.sleepers.add(wake);
     });
     // Over thousands of nodes a probe is slow, so it gets a tenth of the time at most.

@@ -1,13 +1,16 @@
 import { dirname } from 'node:path';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { namespaces } from '../kube/kinds.js';
 import { isNearlyFull } from '../system/disk.js';
+import { messageOf } from '../system/setup-error.js';
 import type { Harness } from './harness.js';
 
 const kibibyte = 1024;
 const mebibyte = 1024 * kibibyte;
 const lookMs = 100;
-const probeMs = 1000;
+const longestRoundMs = 1000;
+const mostMisses = 3;
 
 // Far below what one history may hold, since the reports are made from all of a run's histories at once.
 const historyLimit = (nodes: number): number => 8 * mebibyte + nodes * 48 * kibibyte;
@@ -37,19 +40,28 @@ function shortage({ history, env }: Harness): string | undefined {
   return undefined;
 }
 
-/** Voids a scenario as soon as its disk is full, it outgrows its limits, or its API server is gone. */
+/** Voids a scenario as soon as its disk is full, it outgrows its limits, or its API server is gone. It also tells the waits of stalls. */
 export function startWatchdog(harness: Harness): void {
-  const { history, client } = harness;
+  const { history, client, waits, stopped } = harness;
   history.objection = () => shortage(harness);
   const look = (): void => {
     const trouble = shortage(harness);
     if (trouble) history.trouble(trouble);
   };
-  // A wait would notice only at its deadline, which may be minutes away.
-  const probe = (): void =>
-    void client.send('GET', '/livez/ping').catch((error: NodeJS.ErrnoException) => {
-      if (error.code === 'ECONNREFUSED') history.trouble(`the API server is gone (${error.message})`);
-    });
-  const timers = [setInterval(look, lookMs).unref(), setInterval(probe, probeMs).unref()];
-  harness.stopped.addEventListener('abort', () => timers.forEach(clearInterval));
+  // This read reaches etcd. A wait would notice a dead server only at its deadline, which may be minutes away.
+  let misses = 0;
+  const ask = async (): Promise<void> => {
+    try {
+      await client.find(namespaces, 'default');
+      misses = 0;
+    } catch (error) {
+      // One miss may be a request that timed out while this process was stopped.
+      if ((error as NodeJS.ErrnoException).code === 'ECONNREFUSED' || (misses += 1) >= mostMisses)
+        history.trouble(`the API server is gone (${messageOf(error)})`);
+      throw error;
+    }
+  };
+  void waits.clock.follow(ask, Math.min(history.header.timing.settleMs / 4, longestRoundMs), stopped);
+  const timer = setInterval(look, lookMs).unref();
+  stopped.addEventListener('abort', () => clearInterval(timer));
 }
