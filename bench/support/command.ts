@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { type Member, processTree } from './process-tree.js';
+import { isHarness, type Member, processTree } from './process-tree.js';
 
 export interface Cost {
   seconds: number;
@@ -14,7 +14,6 @@ const projectFolder = fileURLToPath(new URL('../..', import.meta.url));
 // Reading the memory maps of a control plane takes CPU time from the run.
 const sampleMs = 1000;
 
-const isHarness = ({ command }: Member): boolean => /bin\/nlc\.js|node_modules\/mocha\//.test(command);
 const total = (members: Member[]): number => members.reduce((sum, { megabytes }) => sum + megabytes, 0);
 
 /** Runs a command in the project's folder. It must succeed: the cost of a run that went wrong says nothing. */

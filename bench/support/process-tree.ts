@@ -2,10 +2,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
 export interface Member {
+  pid: number;
   command: string;
   /** The proportional set size, which counts a shared page once over all who share it. */
   megabytes: number;
 }
+
+/** nlc and its workers, and no control plane or target. */
+export const isHarness = ({ command }: Member): boolean => /bin\/nlc\.js|worker-main\.js/.test(command);
 
 /** Empty when the process has gone meanwhile. */
 function procFile(pid: string, name: string): string {
@@ -23,6 +27,7 @@ export function processTree(root: number): Member[] {
   const tree = [String(root)];
   for (const member of tree) for (const { pid, parent } of parents) if (parent === member) tree.push(pid);
   return tree.map((pid) => ({
+    pid: Number(pid),
     command: procFile(pid, 'cmdline').replaceAll('\0', ' '),
     megabytes: (Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0) * 1024) / 1e6,
   }));

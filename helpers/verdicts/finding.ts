@@ -63,9 +63,11 @@ function subjectOf(event: HistoryEvent): string {
   return 'kind' in event ? event.kind : 'what' in event ? `${event.type} ${event.what}` : event.type;
 }
 
-/** What the deciding events are about. Those are the last one, and any that has a note. */
+/** What the deciding events are about. Those are the changes, the last event, and any that has a note. */
 function clauseOf(evidence: Evidence[]): string {
-  const deciding = evidence.filter(({ note }, index) => note !== undefined || index === evidence.length - 1);
+  const deciding = evidence.filter(
+    ({ event, note }, index) => 'kind' in event || note !== undefined || index === evidence.length - 1,
+  );
   return [...new Set(deciding.map(({ event }) => subjectOf(event)))].sort().join(', ');
 }
 

@@ -2,7 +2,7 @@ import type { Role } from '../history/events.js';
 import type { Requirement } from '../verdicts/requirement.js';
 import type { World } from './world.js';
 
-/** What administrators do to a node or its pool, and `nlc explore` does in mid-work. */
+/** What befalls a node or its pool, and `nlc explore` does in mid-work. */
 export const moves = [
   'add-role',
   'remove-role',
@@ -13,6 +13,9 @@ export const moves = [
   'add-node',
   'delete-node',
   'pause',
+  'not-ready',
+  'degrade',
+  'protect-pod',
 ] as const;
 export type Move = (typeof moves)[number];
 

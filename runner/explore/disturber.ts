@@ -14,7 +14,17 @@ import { makeMove } from './moves.js';
 import { commandStem } from './points.js';
 import { describePoint, type Disturbance, isMove, type Schedule, type Write } from './schedule.js';
 
-/** Brings about a schedule's one disturbance. */
+/** Goes off at its write and leaves the request alone, so that a second disturbance can meet the same one. */
+class Tripwire extends RequestFault {
+  onTrip = (): unknown => undefined;
+
+  override hits(changes: ReadonlyMap<string, unknown>): boolean {
+    if (super.hits(changes)) this.onTrip();
+    return false;
+  }
+}
+
+/** Brings about the first disturbance of a schedule. */
 export class Disturber {
   private readonly harness: Harness;
   private fault: Fault | undefined;
@@ -64,7 +74,8 @@ export class Disturber {
     const match: RequestMatch = { ...write, role, verbs: verb === 'update' ? ['update', 'patch'] : [verb] };
     if (disturbance === 'timeout-before-commit' || disturbance === 'timeout-after-commit')
       return world.faults.inject({ match, effect: disturbance, nth });
-    const fault = new RequestFault(
+    const shared = disturbance === 'stale-watch' && this.schedule.and !== undefined;
+    const fault = new (shared ? Tripwire : RequestFault)(
       harness,
       { match, effect: 'hold', nth },
       {
@@ -72,14 +83,18 @@ export class Disturber {
         // While the write is held, so that it falls between the target's read and its write.
         beforeCommit: async (info) => {
           if (isMove(disturbance)) return this.move(disturbance, this.nodeOf(info));
-          const hold = this.holdWhatFollows(info);
-          if (hold) this.followWith(harness.waits.linger().then(() => hold.end()));
+          this.keepForAWhile(this.holdWhatFollows(info));
         },
         afterCommit: (info) => disturbance === 'kill' && this.followWith(this.restart(this.nodeOf(info))),
       },
     );
+    if (fault instanceof Tripwire) fault.onTrip = () => this.keepForAWhile(world.faults.holdWatch(write.resource));
     harness.apiProxy.faults.push(fault);
     return fault;
+  }
+
+  private keepForAWhile(hold: Fault | undefined): void {
+    if (hold) this.followWith(this.harness.waits.linger().then(() => hold.end()));
   }
 
   private holdWhatFollows(info: RequestInfo): Fault | undefined {

@@ -35,7 +35,10 @@ export interface ExploreListener extends RunListener {
   searched?(exploration: Exploration): void;
 }
 
-export async function explore(options: ExploreOptions, control: Control<ExploreListener>): Promise<RunResult> {
+export async function explore(
+  options: ExploreOptions & { disturbances?: number },
+  control: Control<ExploreListener>,
+): Promise<RunResult> {
   const { listener } = control;
   const { shard, budget } = options;
   assertFitsCluster(options);
@@ -58,6 +61,7 @@ export async function explore(options: ExploreOptions, control: Control<ExploreL
   };
   const explorer: Explorer = new Explorer(areas, selected, {
     seed: plan.seed,
+    disturbances: options.disturbances,
     owns: (schedule) => !shard || shardOf(schedule, shard.count) === shard.index,
     discard: ({ id }) => discard(id),
     changed: save,

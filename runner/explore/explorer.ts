@@ -7,7 +7,7 @@ import type { Workload } from '../../helpers/world/workload.js';
 import { type FailureGroup, FailureGroups, type TrialFailure } from './failure-groups.js';
 import { pointsIn } from './points.js';
 import type { Schedule } from './schedule.js';
-import { type Candidate, candidatesFor, distinct, likeliestFirst } from './space.js';
+import { type Candidate, candidatesFor, distinct, likeliestFirst, pairsOf } from './space.js';
 import { type Trial, trialId, type TrialResult } from './trial.js';
 
 /** One workload as it is played for one role, and how far it has been explored. */
@@ -29,6 +29,8 @@ export type Play = (trial: Trial, selected: Requirement[], listener: Listener) =
 
 export interface SearchOptions {
   seed: number;
+  /** In each trial. 1 by default. */
+  disturbances?: number;
   /** Whether a schedule is this shard's. */
   owns(schedule: Schedule): boolean;
   /** The trial's history is of no further use. */
@@ -126,7 +128,8 @@ export class Explorer {
     if (flaw) return failures.length > 0 ? undefined : leave(flaw);
     const points = pointsIn(whole.history, area.role, whole.steps);
     if (points.length === 0) return leave(`the ${area.role} wrote nothing`);
-    const space = selected.length > 0 ? candidatesFor(area.workload, area.role, points) : [];
+    const singles = selected.length > 0 ? candidatesFor(area.workload, area.role, points) : [];
+    const space = options.disturbances === 2 ? pairsOf(singles, points) : singles;
     const own = space.filter(({ schedule }) => options.owns(schedule));
     Object.assign(area, { points: points.length, distinctPoints: distinct(points).length, size: own.length });
     const added = own.map((candidate) => ({ ...candidate, area, selected }));

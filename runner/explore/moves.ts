@@ -2,7 +2,7 @@ import { ignoreNotFound } from '../../helpers/kube/client.js';
 import { nodes } from '../../helpers/kube/kinds.js';
 import { machines, pools } from '../../helpers/openshift/kinds.js';
 import { nodeRoleLabel } from '../../helpers/openshift/names.js';
-import { awaitsAcknowledgement, poolOf } from '../../helpers/openshift/pools.js';
+import { awaitsAcknowledgement, isAvailable, poolOf } from '../../helpers/openshift/pools.js';
 import type { Actors } from '../../helpers/world/actors.js';
 import { TestNode } from '../../helpers/world/test-node.js';
 import { TestPool } from '../../helpers/world/test-pool.js';
@@ -62,7 +62,44 @@ async function deleteNode({ harness: { recorder, waits }, admin }: Actors, node:
   };
 }
 
-/** What administrators do to a node, or to its pool. */
+/** A worker that is at rest, has no host, and is not the node in hand. Its trouble must count against the pool's room. */
+function bystander(actors: Actors, node: string): TestNode | undefined {
+  const [name] =
+    actors.harness.recorder
+      .all('Node')
+      .findLast(([other, facts]) => other !== node && nodeRoleLabel('worker') in facts.labels && isAvailable(facts)) ??
+    [];
+  return name === undefined || actors.harness.env.roles.daemon ? undefined : new TestNode(actors, name);
+}
+
+async function loseReadiness(actors: Actors, node: string): Promise<Undo | void> {
+  const other = bystander(actors, node);
+  await other?.setReady(false);
+  return other && (() => actors.harness.waits.linger().then(() => other.setReady(true)));
+}
+
+async function degrade(actors: Actors, node: string): Promise<Undo | void> {
+  const other = bystander(actors, node);
+  await other?.reportDegraded();
+  return (
+    other &&
+    (async () => {
+      await actors.harness.waits.linger();
+      // Its daemon may have been given a new config meanwhile, which is a repair too.
+      if (other.facts?.state === 'Degraded') await actors.daemon.annotate(other.name, { state: 'Done', reason: '' });
+    })
+  );
+}
+
+async function protectPod({ harness: { recorder, waits }, workloads }: Actors, node: string): Promise<Undo | void> {
+  const [key] =
+    recorder.all('Pod').find(([, pod]) => pod.node === node && pod.type === 'workload' && !pod.terminating) ?? [];
+  if (key === undefined) return;
+  const free = await workloads.protect({ key, name: key.slice(key.indexOf('/') + 1) });
+  return () => waits.linger().then(free);
+}
+
+/** What administrators do to a node or its pool, and what befalls it. */
 export const makeMove: Record<Move, (actors: Actors, node: string) => Promise<Undo | void>> = {
   'add-role': (actors, node) => relabel(actors, node, { [otherPool]: '' }),
   'remove-role': (actors, node) => relabel(actors, node, { worker: null }),
@@ -73,4 +110,7 @@ export const makeMove: Record<Move, (actors: Actors, node: string) => Promise<Un
   'add-node': addNode,
   'delete-node': deleteNode,
   pause,
+  'not-ready': loseReadiness,
+  degrade,
+  'protect-pod': protectPod,
 };

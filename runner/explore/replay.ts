@@ -43,6 +43,8 @@ export function trialIn(path: string, { workloads, requirements }: Catalogue): T
   );
   if (disturbance && isMove(disturbance))
     assertKnown(['disturbance'], disturbance, workload.moves, `a move ${ofWorkload}`);
+  const second = schedule.and?.disturbance;
+  if (second && isMove(second)) assertKnown(['and', 'disturbance'], second, workload.moves, `a move ${ofWorkload}`);
   const ids = requirements.map(({ id }) => id);
   breaks?.forEach((id, index) => assertKnown(['breaks', index], id, ids, 'a requirement'));
   return { id: trialId(schedule), workload, schedule, judges: breaks ?? [witness.id] };

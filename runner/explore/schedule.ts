@@ -41,20 +41,26 @@ const pointNeededBy: Partial<Record<Disturbance, string>> = {
   'slow-acknowledgement': 'a write of desiredDrain',
 };
 
+const point = { write: writeSchema.optional(), command: text.optional(), nth: z.int().min(1).optional() };
+const disturbanceSchema = z.strictObject({ disturbance: z.enum(disturbances), ...point });
+
+/** A disturbance, and where in its step it comes. */
+export type PlacedDisturbance = z.infer<typeof disturbanceSchema>;
+
 const scheduleSchema = z.strictObject({
   version: z.literal(1, 'this nlc reads version 1. Upgrade it'),
   workload: text,
   role: z.enum(roles),
   disturbance: z.enum(disturbances).optional(),
   step: text.optional(),
-  write: writeSchema.optional(),
-  command: text.optional(),
-  nth: z.int().min(1).optional(),
+  ...point,
+  /** A second disturbance, in the same step. */
+  and: disturbanceSchema.optional(),
   breaks: z.array(text).min(1).optional(),
 });
 
 /**
- * A workload and at most one disturbance. It comes at the step's nth such write or host command, or with neither at the
+ * A workload and at most two disturbances. Each comes at the step's nth such write or host command, or with neither at the
  * step's end.
  */
 export type Schedule = z.infer<typeof scheduleSchema>;
@@ -65,25 +71,46 @@ export function readSchedule(path: string): YamlFile<Schedule> {
     schema: scheduleSchema,
     remedy: `Name a ${scheduleFile} that nlc explore wrote.`,
   });
-  const { disturbance, step, write, command } = file.content;
-  if (write && command) throw file.error(['command'], 'a schedule has one point. Remove it, or the write.');
-  if (command && file.content.role !== 'daemon')
-    throw file.error(['command'], 'only a daemon runs host commands. Name a write.');
-  if (!disturbance && (step ?? write ?? command)) throw file.error(['disturbance'], 'is missing. Add it.');
+  const { disturbance, step, write, command, and } = file.content;
+  if (!disturbance && (step ?? write ?? command ?? and)) throw file.error(['disturbance'], 'is missing. Add it.');
   if (disturbance && !step) throw file.error(['step'], 'is missing. Add it.');
-  if (write?.field && write.verb !== 'update')
-    throw file.error(['write', 'field'], 'only an update is matched by its field. Remove it.');
-  if ((write?.to ?? write?.prefix) !== undefined && !write?.field)
-    throw file.error(['write', 'field'], 'is missing. Add it.');
-  const fitting: readonly string[] = write ? faultsAtWrite(write) : command ? commandFaults : [];
-  if (disturbance && !isMove(disturbance) && !fitting.includes(disturbance))
-    throw file.error(['disturbance'], `${disturbance} needs ${pointNeededBy[disturbance] ?? 'a write'}. Add one.`);
+  disturbancesOf(file.content).forEach((placed, index) => assertFits(file, index > 0 ? ['and'] : [], placed));
   return file;
 }
 
+function assertFits(file: YamlFile<Schedule>, at: string[], { disturbance, write, command }: PlacedDisturbance): void {
+  if (write && command)
+    throw file.error([...at, 'command'], 'a schedule has one point for each disturbance. Remove it, or the write.');
+  if (command && file.content.role !== 'daemon')
+    throw file.error([...at, 'command'], 'only a daemon runs host commands. Name a write.');
+  if (write?.field && write.verb !== 'update')
+    throw file.error([...at, 'write', 'field'], 'only an update is matched by its field. Remove it.');
+  if ((write?.to ?? write?.prefix) !== undefined && !write?.field)
+    throw file.error([...at, 'write', 'field'], 'is missing. Add it.');
+  const fitting: readonly string[] = write ? faultsAtWrite(write) : command ? commandFaults : [];
+  if (!isMove(disturbance) && !fitting.includes(disturbance))
+    throw file.error(
+      [...at, 'disturbance'],
+      `${disturbance} needs ${pointNeededBy[disturbance] ?? 'a write'}. Add one.`,
+    );
+}
+
+export function disturbancesOf({ disturbance, write, command, nth, and }: Schedule): PlacedDisturbance[] {
+  return disturbance ? [{ disturbance, write, command, nth }, ...(and ? [and] : [])] : [];
+}
+
+/** It changes no request, but sets up a condition that lasts for a while, and that another disturbance can meet. */
+export const isCondition = (disturbance: Disturbance): boolean =>
+  disturbance === 'stale-watch' || delays.some((delay) => delay === disturbance);
+
 export const scheduleYaml = (schedule: Schedule): string => stringify(scheduleSchema.parse(schedule));
 
-export function describePoint({ write, command, nth = 1, step }: Schedule): string {
+export function describePoint({
+  write,
+  command,
+  nth = 1,
+  step,
+}: Omit<PlacedDisturbance, 'disturbance'> & Pick<Schedule, 'step'>): string {
   const value = write?.prefix ? `${write.prefix}…` : write?.to;
   const change = write?.field && (value === undefined ? write.field : `${write.field} = ${value}`);
   const resource = [write?.resource, write?.subresource].filter(Boolean).join('/');
@@ -92,6 +119,9 @@ export function describePoint({ write, command, nth = 1, step }: Schedule): stri
 }
 
 export function describeSchedule(schedule: Schedule): string {
-  const { workload, role, disturbance } = schedule;
-  return `${workload}:${role} ${disturbance ? `${disturbance} at ${describePoint(schedule)}` : 'undisturbed'}`;
+  const { workload, role, step } = schedule;
+  const parts = disturbancesOf(schedule).map(
+    (placed) => `${placed.disturbance} at ${describePoint({ ...placed, step })}`,
+  );
+  return `${workload}:${role} ${parts.join(', and ') || 'undisturbed'}`;
 }

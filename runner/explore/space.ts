@@ -4,7 +4,15 @@ import { sha256 } from '../../helpers/history/saved-run.js';
 import { awaitsAcknowledgement } from '../../helpers/openshift/pools.js';
 import type { Move, Workload } from '../../helpers/world/workload.js';
 import type { Point } from './points.js';
-import { describeSchedule, type Disturbance, faultsAtWrite, isMove, type Schedule } from './schedule.js';
+import {
+  describeSchedule,
+  type Disturbance,
+  disturbancesOf,
+  faultsAtWrite,
+  isCondition,
+  isMove,
+  type Schedule,
+} from './schedule.js';
 
 export interface Candidate {
   schedule: Schedule;
@@ -33,6 +41,9 @@ function faultsAt({ write, command, weight }: Point): readonly Disturbance[] {
 function fitsAt(move: Move, { write, command, node }: Point): boolean {
   if (move === 'uncordon') return node?.unschedulable === true && awaitsAcknowledgement(node);
   if (move === 'add-node') return write?.field === 'unschedulable';
+  if (move === 'protect-pod') return write?.field === 'unschedulable' && write.to === true;
+  if (move === 'not-ready' || move === 'degrade')
+    return write?.field === 'desiredConfig' || write?.field === 'lastAppliedDrain';
   if (move === 'taint') return write?.field === 'taints';
   if (move === 'cordon' && node?.unschedulable) return false;
   if (!write && !command) return move !== 'pause';
@@ -55,6 +66,28 @@ export function candidatesFor(workload: Workload, role: Role, points: Point[]): 
   ];
 }
 
+/**
+ * Two disturbances in one trial: a condition that lasts, and another one that comes under it. That is at a later point of
+ * the step, or for a stale watch also at the same write.
+ */
+export function pairsOf(singles: Candidate[], points: Point[]): Candidate[] {
+  const positionOf = ({ schedule: { step, write, command } }: Candidate): number =>
+    points.findIndex((point) => point.step === step && point.write === write && point.command === command);
+  const placed = singles.map((single) => ({ ...single, position: positionOf(single) }));
+  return placed.flatMap(({ schedule, likelihood, position }) => {
+    const { disturbance: first, step } = schedule;
+    if (!first || !isCondition(first)) return [];
+    return placed.flatMap((second): Candidate | [] => {
+      const [and] = disturbancesOf(second.schedule);
+      const distance = second.position - position;
+      const comesUnder = distance > 0 || (distance === 0 && first === 'stale-watch');
+      if (!and || and.disturbance === first || second.schedule.step !== step || !comesUnder) return [];
+      // The nearer it comes, the likelier it is that the condition still holds.
+      return { schedule: { ...schedule, and }, likelihood: (likelihood * second.likelihood) / (1 + distance) };
+    });
+  });
+}
+
 const hashOf = (text: string): number => parseInt(sha256(text).slice(0, 8), 16);
 
 /** The seed orders those that are equally likely. */
@@ -65,4 +98,6 @@ export function likeliestFirst<T extends Candidate>(candidates: T[], seed: numbe
 
 /** From 1. Shards agree on it without a word, even if their undisturbed runs counted differently. */
 export const shardOf = (schedule: Schedule, count: number): number =>
-  (hashOf(describeSchedule({ ...schedule, nth: undefined })) % count) + 1;
+  (hashOf(describeSchedule({ ...schedule, nth: undefined, and: schedule.and && { ...schedule.and, nth: undefined } })) %
+    count) +
+  1;

@@ -8,7 +8,7 @@ import { buildWorld } from '../../helpers/world/world.js';
 import { Disturber } from '../explore/disturber.js';
 import { needsOtherPool, otherPool } from '../explore/moves.js';
 import type { StepSpans } from '../explore/points.js';
-import { describePoint, describeSchedule } from '../explore/schedule.js';
+import { describePoint, describeSchedule, disturbancesOf } from '../explore/schedule.js';
 import type { Trial, TrialResult } from '../explore/trial.js';
 import { headerFor, type LabListener, playInLab } from './scenario.js';
 
@@ -17,15 +17,31 @@ function headerEntry({ id, workload, schedule, judges }: Trial): Header['scenari
   return { id, title: describeSchedule(schedule), level: 'core', judges, watches };
 }
 
-/** Says whether the disturbance, if there is one, came about. */
+/** Says whether the point of each disturbance came. */
+async function disturbed(step: () => Promise<unknown>, [first, ...others]: Disturber[]): Promise<boolean> {
+  if (!first) return step().then(() => true);
+  let othersCame = false;
+  return (await first.during(async () => (othersCame = await disturbed(step, others)))) && othersCame;
+}
+
+/** Says whether every disturbance came about. */
 async function work(harness: Harness, { workload, schedule }: Trial, steps: StepSpans): Promise<boolean> {
-  const { role, disturbance } = schedule;
+  const { role } = schedule;
+  const placed = disturbancesOf(schedule);
   const { waits, history } = harness;
   const actors = new Actors(harness);
   const base = await buildWorld(harness, role, actors);
-  const disturber = disturbance && new Disturber(actors, base, schedule, disturbance);
-  const world: WorkloadWorld = Object.assign(base, { role, undisturbed: async () => disturber?.undisturbed() });
-  if (needsOtherPool(disturbance)) await (await world.addPool(otherPool)).untilRendered();
+  const disturbers = placed.map((one, index) => {
+    const own =
+      index === 0
+        ? schedule
+        : { version: schedule.version, workload: schedule.workload, role, step: schedule.step, ...one };
+    return new Disturber(actors, base, own, one.disturbance);
+  });
+  const undisturbed = async (): Promise<void> => void (await Promise.all(disturbers.map((one) => one.undisturbed())));
+  const world: WorkloadWorld = Object.assign(base, { role, undisturbed });
+  if (placed.some(({ disturbance }) => needsOtherPool(disturbance)))
+    await (await world.addPool(otherPool)).untilRendered();
   const setting = await workload.prepare(world);
 
   // A target that is stuck is taken to the end at once, where its suite's liveness promise judges it.
@@ -33,8 +49,8 @@ async function work(harness: Harness, { workload, schedule }: Trial, steps: Step
   for (const step of workload.steps) {
     const start = history.events.length;
     const run = (): Promise<unknown> => step.run(world, setting);
-    if (!disturber || step.name !== schedule.step) await run();
-    else if (await disturber.during(run)) await waits.settle();
+    if (step.name !== schedule.step) await run();
+    else if (await disturbed(run, disturbers)) await waits.settle();
     else return false;
     steps.set(step.name, [start, step === workload.steps.at(-1) ? Infinity : history.events.length]);
   }
@@ -56,7 +72,10 @@ export async function runTrial(
   let missed = false;
   const script = async (harness: Harness): Promise<void> => {
     missed = !(await work(harness, trial, steps));
-    if (missed) harness.stop(`the target never came to ${describePoint(schedule)}`);
+    if (missed) {
+      const points = disturbancesOf(schedule).map((placed) => describePoint({ ...placed, step: schedule.step }));
+      harness.stop(`the target never came to ${[...new Set(points)].join(', or to ')}`);
+    }
   };
   const result = await playInLab(header, script, env, selected, listener);
   return { ...result, steps, missed };

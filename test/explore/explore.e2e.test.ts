@@ -59,6 +59,15 @@ describe('nlc run --schedule', function () {
 
   const eviction = { verb: 'create', resource: 'pods', subresource: 'eviction' };
 
+  it('puts two disturbances on one write: a lost reply under a stale watch', async () => {
+    const write = { verb: 'update', resource: 'nodes', field: 'desiredConfig' };
+    const and = { disturbance: 'timeout-after-commit', write };
+    const schedule = { role: 'controller', disturbance: 'stale-watch', write, and, breaks: ['drain/max-unavailable'] };
+    const { exitCode, all } = await replay(schedule, '--defect', 'next-node-on-timeout');
+    expect(exitCode, all).to.equal(1);
+    expect(all).to.include('stale-watch at update nodes desiredConfig in rollout, and timeout-after-commit at');
+  });
+
   it('fails a controller that a kill leaves stuck', async () => {
     const { exitCode, all } = await replay(
       { role: 'controller', disturbance: 'kill', write: eviction },

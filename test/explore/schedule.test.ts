@@ -40,6 +40,8 @@ describe('a schedule file', () => {
     [{ write: undefined, command: 'logger' }, /command: only a daemon runs host commands/],
     [{ command: 'logger' }, /a schedule has one point/],
     [{ write: { verb: 'delete', resource: 'nodes', field: 'state' } }, /write\.field: only an update/],
+    [{ and: { disturbance: 'kill' } }, /and\.disturbance: kill needs a write/],
+    [{ and: { disturbance: 'cordon', step: 'rollout' } }, /and\.step: unknown field/],
     [{ nht: 2 }, /nht: unknown field\. Did you mean nth\?/],
     [{ breaks: ['drain/recover'] }, /breaks\[0\]: .* Did you mean drain\/recovers\?/],
   ]) {

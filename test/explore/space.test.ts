@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { commandStem, pointsIn } from '../../runner/explore/points.js';
 import { describePoint, describeSchedule } from '../../runner/explore/schedule.js';
-import { candidatesFor, distinct, likeliestFirst, shardOf } from '../../runner/explore/space.js';
+import { candidatesFor, distinct, likeliestFirst, pairsOf, shardOf } from '../../runner/explore/space.js';
 import { trialId } from '../../runner/explore/trial.js';
 import { rollout } from '../../suites/drain/workload.js';
 import { DrainStory } from '../support/drain-story.js';
@@ -92,6 +92,20 @@ describe('the space of a workload', () => {
       'pause',
     ]);
     expect(at('the end of rollout')).to.deep.equal([...roleMoves, 'cordon', 'delete-node']);
+  });
+
+  it('pairs a condition with what comes under it, the nearest first', () => {
+    const points = pointsOf(rolled(), 'controller');
+    const pairs = likeliestFirst(pairsOf(candidatesFor(rollout, 'controller', points), points), 1);
+    const [targeting, eviction] = ['update nodes desiredConfig in rollout', 'create pods/eviction in rollout'];
+    expect(texts(pairs.slice(0, 12))).to.include(
+      `drain:controller stale-watch at ${targeting}, and timeout-after-commit at ${targeting}`,
+    );
+    expect(texts(pairs))
+      .to.include(`drain:controller stale-watch at ${targeting}, and kill at ${eviction}`)
+      .and.not.include(`drain:controller slow-pod at ${eviction}, and kill at ${targeting}`);
+    expect(new Set(pairs.map(({ schedule }) => schedule.disturbance))).to.have.all.keys('stale-watch', 'slow-pod');
+    expect(new Set(pairs.map(({ schedule }) => trialId(schedule))).size).to.equal(pairs.length);
   });
 
   it('gives each schedule a folder of its own', () => {
