@@ -17,6 +17,9 @@ function withoutAnalytics(html: string): string {
   return stripped;
 }
 
+/** The app stands before its data. On a slow machine it would start first, and look for that data in other files. */
+const dataFirst = (html: string): string => html.replace(/<script +src="data:/, '<script defer src="data:');
+
 /** The page of what allure-mocha writes. That is also added to the folder `keepIn`, if one is given. */
 export async function allureHtml(report: Report, runs: readonly SavedRun[], keepIn?: string): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'nlc-allure-'));
@@ -34,7 +37,7 @@ export async function allureHtml(report: Report, runs: readonly SavedRun[], keep
     await allure.start();
     await allure.readDirectory(input);
     await allure.done();
-    return withoutAnalytics(readFileSync(join(output, 'index.html'), 'utf8'));
+    return dataFirst(withoutAnalytics(readFileSync(join(output, 'index.html'), 'utf8')));
   } finally {
     removeTree(folder);
   }
