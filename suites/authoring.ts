@@ -12,13 +12,15 @@ export { facts, type OwnFacts } from '../helpers/history/own-facts.js';
 export type { KubeClient } from '../helpers/kube/client.js';
 export type { Kind } from '../helpers/kube/kinds.js';
 export type { KubeObject } from '../helpers/kube/objects.js';
-export { isTargeting, poolOf, poolShortfall, rolloutShortfall } from '../helpers/openshift/pools.js';
+export { isDegraded, isTargeting, poolOf, poolShortfall, rolloutShortfall } from '../helpers/openshift/pools.js';
 export {
+  deploymentShortfall,
   healthOf,
   healthShortfall,
   isPausedBehind,
   isSet,
   leftOnDaemons,
+  losesField,
   missingInControllerConfig,
   missingOnDaemons,
   sameProxy,

@@ -4,7 +4,8 @@ import type { KubeClient } from '../kube/client.js';
 import { nodes } from '../kube/kinds.js';
 import { versionOf } from '../kube/objects.js';
 import { annotations, type NodeAnnotations } from '../openshift/names.js';
-import { awaitsAcknowledgement } from '../openshift/pools.js';
+import { awaitsAcknowledgement, poolOf } from '../openshift/pools.js';
+import { reportOnConfigNode } from './config-node.js';
 import type { ActorContext } from './context.js';
 import type { Kubelet } from './kubelet.js';
 import { reconciler } from './reconciler.js';
@@ -44,6 +45,14 @@ export class HostlessDaemon {
   /** Returns the version of the write. */
   async annotate(name: string, values: NodeAnnotations): Promise<number> {
     return versionOf(await this.client.patch(nodes, name, { metadata: { annotations: annotations(values) } }));
+  }
+
+  async reportHealth(name: string, state: 'Done' | 'Degraded' | 'Unreconcilable', reason: string): Promise<void> {
+    const { recorder } = this.context;
+    const node = recorder.get('Node', name);
+    const pool = node && poolOf(node, recorder.all('MachineConfigPool'));
+    await reportOnConfigNode(this.client, { name, pool, config: node?.desiredConfig }, reason);
+    await this.annotate(name, { state, reason });
   }
 
   private async step(name: string): Promise<unknown> {

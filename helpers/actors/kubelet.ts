@@ -79,6 +79,16 @@ export class Kubelet {
     await this.client.patch(nodes, name, { status }, 'status').catch(ignoreNotFound);
   }
 
+  /** The pod's containers have ended by themselves. */
+  async finish(key: string, phase: 'Succeeded' | 'Failed'): Promise<void> {
+    await this.client.patch(
+      pods,
+      key,
+      { status: { phase, conditions: [{ type: 'Ready', status: 'False' }] } },
+      'status',
+    );
+  }
+
   private async tend(key: string): Promise<void> {
     const pod: Pod | undefined = this.context.recorder.objects(pods).get(key);
     if (!pod) return;

@@ -21,6 +21,17 @@ function readable(kind: OwnFacts, object: KubeObject, secrets: Secrets): object 
   }
 }
 
+/** An eviction or a deletion asks for a dry run in its body, and not in its query. */
+export function isRehearsedRemoval({ verb, subresource }: RequestInfo, body: Buffer | undefined): boolean {
+  if (!body?.includes('"dryRun"') || (verb !== 'delete' && subresource !== 'eviction')) return false;
+  try {
+    const sent = JSON.parse(body.toString()) as { dryRun?: string[]; deleteOptions?: { dryRun?: string[] } };
+    return ((verb === 'delete' ? sent : sent.deleteOptions)?.dryRun?.length ?? 0) > 0;
+  } catch {
+    return false;
+  }
+}
+
 /** The facts that a write would change, with their new values. Empty when the server would refuse it. */
 export async function factsChangedBy(
   connection: Connection,

@@ -14,7 +14,7 @@ import { isWrite, type RequestInfo, requestInfo } from '../kube/request-info.js'
 import { type ApiRequest, type Connection, openRequest, readBody } from '../kube/transport.js';
 import type { Certificate } from '../system/certificate.js';
 import { listenOnLoopback } from '../system/ports.js';
-import { factsChangedBy } from './dry-run.js';
+import { factsChangedBy, isRehearsedRemoval } from './dry-run.js';
 import { FloodGuard, type FloodLimits } from './flood-guard.js';
 import { answerWithFault, endToEndHeaders, refuse, reset, upstreamHeaders } from './replies.js';
 import type { AroundWrite, RequestFault } from './request-fault.js';
@@ -108,6 +108,9 @@ export class FaultProxy {
     // An operator may bring its own definitions. Replacing one would end every watch on the kind, and outlast the scenario.
     if (info.resource === crds.plural && (info.verb === 'update' || info.verb === 'patch'))
       request.path += `${path.includes('?') ? '&' : '?'}dryRun=All`;
+
+    if (isRehearsedRemoval(info, body)) info.query.set('dryRun', 'All');
+    if (body) this.log.inspect(caller.role, info, body);
 
     const fault = await this.faultFor(call, info);
     const hit = fault && { id: fault.id, effect: fault.rule.effect, field: fault.rule.match.field };

@@ -1,9 +1,11 @@
 import type { EventOf } from '../history/events.js';
 import type { OwnFacts } from '../history/own-facts.js';
+import { PrivateKeys } from '../history/private-keys.js';
 import type { HistoryWriter } from '../history/writer.js';
 import type { Metadata } from '../kube/objects.js';
 import { isWrite, type RequestInfo, requestKey, requestObjectPath } from '../kube/request-info.js';
 import { kindOfResource } from '../openshift/extract.js';
+import { privateKeySecret } from '../openshift/names.js';
 import { InFlight } from '../system/in-flight.js';
 
 export interface LoggedRequest extends Pick<EventOf<'request'>, 'actor' | 'harness' | 'status' | 'fault'> {
@@ -19,6 +21,7 @@ export class RequestLog {
   readonly created = new Set<string>();
   /** What the target's writes have added to etcd. Deleting the objects does not give it back. */
   storedBytes = 0;
+  readonly privateKeys = new PrivateKeys();
   private closed = false;
 
   constructor(
@@ -43,6 +46,16 @@ export class RequestLog {
     const fieldSelector = query.get('fieldSelector') ?? undefined;
     this.history.record({ type: 'request', ...request, verb, resource, subresource, key, fieldSelector, rv });
     return rv;
+  }
+
+  /** Records a write of the target, to any kind, that carries a private key out of its Secret. */
+  inspect(actor: string, info: RequestInfo, body: Buffer | string): void {
+    const key = requestKey(info);
+    if ((info.resource === 'secrets' && key === privateKeySecret) || !this.privateKeys.areIn(body)) return;
+    const place = key
+      ? `${info.resource} ${key}`
+      : `new ${info.resource}${info.namespace ? ` in ${info.namespace}` : ''}`;
+    this.history.record({ type: 'leak', actor, place });
   }
 
   assertOpen(): void {

@@ -169,6 +169,9 @@ const gapEvent = z.object({
   changed: z.boolean(),
 });
 
+/** The target sent a private key somewhere other than its Secret. */
+const leakEvent = z.object({ ...stamp, type: z.literal('leak'), actor: z.string(), place: z.string() });
+
 /** The harness or a stand-in broke. Nothing after the last sync before it is judged. */
 const troubleEvent = z.object({ ...stamp, type: z.literal('trouble'), message: z.string() });
 
@@ -185,6 +188,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   settledEvent,
   syncEvent,
   gapEvent,
+  leakEvent,
   troubleEvent,
   endEvent,
 ]);

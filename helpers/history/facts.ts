@@ -40,6 +40,9 @@ export const factSchemas = {
     finished: z.boolean(),
     terminating: z.boolean(),
     labels,
+    /** The grace period that it asks for, and the one that it got when it was told to go. */
+    graceSeconds: count,
+    deletionGraceSeconds: count,
   }),
   PodDisruptionBudget: z.object({ selector: selector.optional(), disruptionsAllowed: count }),
   MachineConfigPool: z.object({
@@ -63,6 +66,8 @@ export const factSchemas = {
     Updating: text,
     Degraded: text,
     NodeDegraded: text,
+    /** The messages of those two, where they are True. */
+    degradedMessage: text,
   }),
   MachineConfig: z.object({
     image: text,
@@ -75,6 +80,8 @@ export const factSchemas = {
   ControllerConfig: proxy,
   /** The proxy variables of the daemon's container, and no others. */
   DaemonSet: proxy,
+  /** The same of the controller's container. */
+  Deployment: proxy,
   ClusterOperator: z.object({ Available: text, Degraded: text, AvailableReason: text, DegradedReason: text }),
   Machine: z.object({
     /** The key of the MachineSet that owns it. */
@@ -83,6 +90,8 @@ export const factSchemas = {
     node: text,
     deleting: z.boolean(),
     windows: z.boolean(),
+    /** It asks the Machine API not to drain its node. */
+    skipsDrain: z.boolean().optional(),
   }),
   Secret: z.object({
     digest: z.string(),

@@ -79,6 +79,8 @@ export function narrate(history: History, event: HistoryEvent): Narration {
       return harness(
         `may have missed changes of ${event.kind} objects between versions ${event.since} and ${event.rv}`,
       );
+    case 'leak':
+      return { actor: event.actor, text: `wrote the private key to ${event.place}` };
     case 'trouble':
       return harness(`broke: ${event.message}`);
     case 'end':

@@ -36,6 +36,9 @@ export const admissionBindings = clusterKind('admissionregistration.k8s.io/v1', 
 export const budgets = namespacedKind<api.DisruptionBudget>('policy/v1', 'PodDisruptionBudget');
 export const daemonSets = namespacedKind<api.AppsObject>('apps/v1', 'DaemonSet');
 export const deployments = namespacedKind<api.AppsObject>('apps/v1', 'Deployment');
+export const replicaSets = namespacedKind('apps/v1', 'ReplicaSet');
+export const statefulSets = namespacedKind('apps/v1', 'StatefulSet');
+export const jobs = namespacedKind('batch/v1', 'Job');
 export const crds = clusterKind('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
 
 export function groupPath(apiVersion: string): string {

@@ -31,3 +31,32 @@ export function countsShortfall(cluster: Snapshot): Shortfall | undefined {
   }
   return undefined;
 }
+
+/** The first pool whose count or condition hides a node that has failed, or shows one where none has. */
+export function degradedShortfall(cluster: Snapshot): Shortfall | undefined {
+  for (const [key, pool] of cluster.all('MachineConfigPool')) {
+    const failed = membersOf(cluster, key).filter(([, node]) => isDegraded(node));
+    const state = failed.map(([name, node]) => `${name} is ${node.state}`).join(' and ') || 'no node of it has failed';
+    const because = (clause: 'degradedMachineCount' | 'Degraded'): Shortfall => ({
+      kind: 'MachineConfigPool',
+      key,
+      clause,
+      reason: `pool ${key} has ${clause} ${pool[clause] ?? 'unset'} while ${state}`,
+    });
+    if (pool.degradedMachineCount !== failed.length) return because('degradedMachineCount');
+    if ((pool.Degraded === 'True') !== failed.length > 0) return because('Degraded');
+  }
+  return undefined;
+}
+
+/** The first pool whose conditions do not quote the reason of a node that has failed. */
+export function reasonShortfall(cluster: Snapshot): Shortfall | undefined {
+  for (const [key, { degradedMessage = '' }] of cluster.all('MachineConfigPool')) {
+    for (const [name, node] of membersOf(cluster, key)) {
+      if (!isDegraded(node) || degradedMessage.includes(node.reason ?? '')) continue;
+      const says = degradedMessage ? `says "${degradedMessage}"` : 'gives no reason';
+      return { kind: 'MachineConfigPool', key, reason: `pool ${key} ${says}, where ${name} reports "${node.reason}"` };
+    }
+  }
+  return undefined;
+}

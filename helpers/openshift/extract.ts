@@ -6,8 +6,10 @@ import { selects } from '../kube/selectors.js';
 import { filesOf } from './ignition.js';
 import * as openshiftKinds from './kinds.js';
 import {
+  controllerName,
   daemonName,
   imageAnnotation,
+  machineAnnotation,
   mirrorPodAnnotation,
   readAnnotations,
   windowsAnnotation,
@@ -16,6 +18,8 @@ import {
 import type * as openshift from './objects.js';
 import { proxyFacts } from './proxy-facts.js';
 import { secretFacts } from './secret-facts.js';
+
+const longestMessage = 1000;
 
 export interface RecordedKind<K extends KindName = KindName> {
   kind: kinds.Kind;
@@ -37,14 +41,21 @@ function reasonOf(object: { status?: { conditions?: api.Condition[] } }, type: s
   return object.status?.conditions?.find((condition) => condition.type === type)?.reason || undefined;
 }
 
+function degradedMessage({ status }: openshift.Pool): string | undefined {
+  const messages = (status?.conditions ?? [])
+    .filter((condition) => /^(Node)?Degraded$/.test(condition.type) && condition.status === 'True')
+    .flatMap(({ message }) => (message ? [message.slice(0, longestMessage)] : []));
+  return [...new Set(messages)].join('; ') || undefined;
+}
+
 function podType({ metadata }: api.Pod): Facts<'Pod'>['type'] {
   if (metadata.annotations?.[mirrorPodAnnotation] !== undefined) return 'mirror';
   return metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet') ? 'daemonset' : 'workload';
 }
 
-function proxyInEnvironment({ spec }: api.AppsObject): openshift.ProxySettings {
+function proxyInEnvironment({ spec }: api.AppsObject, container = daemonName): openshift.ProxySettings {
   const { containers } = spec.template.spec;
-  const { env = [] } = containers.find(({ name }) => name === daemonName) ?? containers[0] ?? {};
+  const { env = [] } = containers.find(({ name }) => name === container) ?? containers[0] ?? {};
   const [httpProxy, httpsProxy, noProxy] = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].map((wanted) => {
     const variable = env.findLast(({ name }) => name === wanted);
     return variable && (variable.value ?? '');
@@ -70,6 +81,8 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
     finished: pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed',
     terminating: pod.metadata.deletionTimestamp !== undefined,
     labels: pod.metadata.labels ?? {},
+    graceSeconds: pod.spec.terminationGracePeriodSeconds,
+    deletionGraceSeconds: pod.metadata.deletionGracePeriodSeconds,
   })),
   PodDisruptionBudget: recorded(kinds.budgets, (budget) => ({
     selector: budget.spec.selector,
@@ -94,6 +107,7 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
     Updating: conditionOf(pool, 'Updating'),
     Degraded: conditionOf(pool, 'Degraded'),
     NodeDegraded: conditionOf(pool, 'NodeDegraded'),
+    degradedMessage: degradedMessage(pool),
   })),
   MachineConfig: recorded(openshiftKinds.machineConfigs, (config, secrets) => ({
     image: config.spec?.osImageURL || undefined,
@@ -103,6 +117,9 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
   Proxy: recorded(openshiftKinds.proxies, ({ status }, secrets) => proxyFacts(status, secrets)),
   ControllerConfig: recorded(openshiftKinds.controllerConfigs, ({ spec }, secrets) => proxyFacts(spec.proxy, secrets)),
   DaemonSet: recorded(kinds.daemonSets, (daemonSet, secrets) => proxyFacts(proxyInEnvironment(daemonSet), secrets)),
+  Deployment: recorded(kinds.deployments, (deployment, secrets) =>
+    proxyFacts(proxyInEnvironment(deployment, controllerName), secrets),
+  ),
   ClusterOperator: recorded(openshiftKinds.clusterOperators, (operator) => ({
     Available: conditionOf(operator, 'Available'),
     Degraded: conditionOf(operator, 'Degraded'),
@@ -117,6 +134,7 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
     node: status?.nodeRef?.name,
     deleting: metadata.deletionTimestamp !== undefined,
     windows: selects({ matchLabels: windowsMachineLabel }, metadata.labels),
+    skipsDrain: metadata.annotations?.[machineAnnotation.excludeDraining] === undefined ? undefined : true,
   })),
   Secret: recorded(kinds.secrets, secretFacts),
   MachineSet: recorded(openshiftKinds.machineSets, ({ spec }) => ({ replicas: spec.replicas ?? 1 })),

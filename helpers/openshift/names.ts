@@ -53,6 +53,8 @@ export const proxyName = 'cluster';
 export const operatorName = 'machine-config';
 export const daemonName = 'machine-config-daemon';
 export const daemonSetKey = `${operatorNamespace}/${daemonName}`;
+export const controllerName = 'machine-config-controller';
+export const deploymentKey = `${operatorNamespace}/${controllerName}`;
 
 export const windowsNamespace = 'openshift-windows-machine-config-operator';
 export const privateKeySecret = `${windowsNamespace}/cloud-private-key`;

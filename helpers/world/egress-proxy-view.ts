@@ -1,7 +1,13 @@
 import type { Recording } from '../harness/recording.js';
 import { proxyName } from '../openshift/names.js';
 import type { ProxySettings } from '../openshift/objects.js';
-import { healthShortfall, leftOnDaemons, missingOnDaemons } from '../openshift/proxy.js';
+import {
+  deploymentShortfall,
+  healthShortfall,
+  leftOnDaemons,
+  missingInControllerConfig,
+  missingOnDaemons,
+} from '../openshift/proxy.js';
 import { redactedUrl } from '../openshift/proxy-facts.js';
 import type { PoolView } from './pool-view.js';
 
@@ -32,6 +38,22 @@ export class EgressProxyView {
   untilDaemonsLoseIt(): Promise<boolean> {
     const { waits, recorder } = this.recording;
     return waits.until("the proxy to leave the daemon's DaemonSet", () => leftOnDaemons(recorder)?.reason ?? true);
+  }
+
+  untilControllerConfigHasIt(): Promise<boolean> {
+    const { waits, recorder } = this.recording;
+    return waits.until(
+      'the proxy to reach the ControllerConfig',
+      () => missingInControllerConfig(recorder)?.reason ?? true,
+    );
+  }
+
+  untilDeploymentHasIt(): Promise<boolean> {
+    const { waits, recorder } = this.recording;
+    return waits.until(
+      "the proxy to reach the controller's Deployment",
+      () => deploymentShortfall(recorder)?.reason ?? true,
+    );
   }
 
   untilHealthIsReported(): Promise<boolean> {

@@ -8,6 +8,17 @@ import { type AppsObject, keyOf, type Metadata, type Pod } from '../kube/objects
 import { mirrorPodAnnotation } from '../openshift/names.js';
 import { image, workloadNamespace as namespace } from './baseline.js';
 import { addBlockingBudget } from './chores.js';
+import { giveOwner, type PodOwner } from './pod-owners.js';
+
+/** How a pod differs from a bare one that runs. */
+export interface PodTraits {
+  owner?: PodOwner;
+  finished?: 'Succeeded' | 'Failed';
+  localStorage?: boolean;
+  graceSeconds?: number;
+  /** It lies in kube-system, and tolerates every taint. */
+  system?: boolean;
+}
 
 export interface TestPod {
   key: string;
@@ -17,6 +28,15 @@ export interface TestPod {
 const containers = [{ name: 'main', image: image('workload') }];
 
 const agentLabel = { 'nlc.invalid/agent': 'true' };
+
+function specFor({ owner, finished, localStorage, graceSeconds, system }: PodTraits): Partial<Pod['spec']> {
+  return {
+    restartPolicy: owner === 'Job' || finished ? 'Never' : 'Always',
+    terminationGracePeriodSeconds: graceSeconds,
+    volumes: localStorage ? [{ name: 'scratch', emptyDir: {} }] : undefined,
+    tolerations: system ? [{ operator: 'Exists' }] : undefined,
+  };
+}
 
 /** The pods on fake nodes, and the budgets over them. */
 export class Pods {
@@ -31,10 +51,14 @@ export class Pods {
     harness.recorder.on(pods, () => harness.waits.wake());
   }
 
-  async addPod(nodeName: string, type: PodFacts['type']): Promise<TestPod> {
+  async addPod(nodeName: string, type: PodFacts['type'], traits: PodTraits = {}): Promise<TestPod> {
     if (type === 'daemonset' && this.harness.env.cluster.hasControllers) return this.askForDaemonPod(nodeName);
     const name = `${type}-${(this.created += 1)}`;
-    const metadata: Metadata = { name, namespace, labels: { app: name } };
+    const metadata: Metadata = {
+      name: traits.owner === 'StatefulSet' ? `${name}-0` : name,
+      namespace: traits.system ? 'kube-system' : namespace,
+      labels: { app: name },
+    };
     if (type === 'mirror') metadata.annotations = { [mirrorPodAnnotation]: name };
     if (type === 'daemonset') {
       const { uid = '', name: owner } = (await this.ownerOfDaemonPods()).metadata;
@@ -43,8 +67,11 @@ export class Pods {
         { apiVersion: daemonSets.apiVersion, kind: daemonSets.kind, name: owner, uid, controller: true },
       ];
     }
-    await this.admin.create(pods, { metadata, spec: { nodeName, containers } });
-    return this.untilRunning(name, () => this.harness.recorder.objects(pods).get(keyOf({ metadata })));
+    const pod = await this.admin.create(pods, { metadata, spec: { nodeName, containers, ...specFor(traits) } });
+    if (traits.owner) await giveOwner(this.admin, pod, traits.owner, name);
+    const running = await this.untilRunning(name, () => this.harness.recorder.objects(pods).get(keyOf(pod)));
+    if (traits.finished) await this.kubelet.finish(running.key, traits.finished);
+    return running;
   }
 
   // A real DaemonSet controller would delete a pod that it had not asked for.
@@ -74,9 +101,10 @@ export class Pods {
 
   /** A budget that allows no eviction of the pod. Returns the function that frees it. */
   async protect({ key, name }: TestPod): Promise<() => Promise<void>> {
+    const { namespace, labels = { app: name } } = this.harness.recorder.objects(pods).get(key)?.metadata ?? {};
     await addBlockingBudget(this.harness, (kind, object) => this.admin.create(kind, object), {
       metadata: { name, namespace },
-      spec: { minAvailable: 1, selector: { matchLabels: { app: name } } },
+      spec: { minAvailable: 1, selector: { matchLabels: labels } },
     });
     const stopHindering = this.harness.waits.hinder(`a budget protects ${key}`);
     return async () => {

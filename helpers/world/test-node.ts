@@ -1,10 +1,11 @@
 import type { NodeFacts, PodFacts } from '../history/facts.js';
 import { nodes } from '../kube/kinds.js';
 import type { Node } from '../kube/objects.js';
+import { reasonShortfall } from '../openshift/counts.js';
 import { nodeRoleLabel } from '../openshift/names.js';
 import { awaitsAcknowledgement } from '../openshift/pools.js';
 import type { Actors } from './actors.js';
-import type { TestPod } from './pods.js';
+import type { PodTraits, TestPod } from './pods.js';
 
 /** A node, with what its daemon, its kubelet and an administrator can do to it. */
 export class TestNode {
@@ -21,8 +22,8 @@ export class TestNode {
     return !this.facts || !awaitsAcknowledgement(this.facts);
   }
 
-  addPod(type: PodFacts['type'] = 'workload'): Promise<TestPod> {
-    return this.actors.workloads.addPod(this.name, type);
+  addPod(type: PodFacts['type'] = 'workload', traits?: PodTraits): Promise<TestPod> {
+    return this.actors.workloads.addPod(this.name, type, traits);
   }
 
   /** From here the scenario speaks for the node's daemon, until it waits for the pool. Returns the request's version. */
@@ -62,8 +63,18 @@ export class TestNode {
     await this.actors.admin.update(nodes, this.name, ({ metadata }) => delete metadata.labels?.[nodeRoleLabel(role)]);
   }
 
-  async reportDegraded(): Promise<void> {
-    await this.actors.daemon.annotate(this.name, { state: 'Degraded', reason: 'the scenario says so' });
+  reportDegraded(reason = 'the scenario says so', state: 'Degraded' | 'Unreconcilable' = 'Degraded'): Promise<void> {
+    return this.actors.daemon.reportHealth(this.name, state, reason);
+  }
+
+  reportRepaired(): Promise<void> {
+    return this.actors.daemon.reportHealth(this.name, 'Done', '');
+  }
+
+  /** Waits until the pool's conditions quote the reason that the node gives. */
+  untilReasonShows(): Promise<boolean> {
+    const { waits, recorder } = this.actors.harness;
+    return waits.until(`the reason of ${this.name} in its pool`, () => reasonShortfall(recorder)?.reason ?? true);
   }
 
   setReady(ready: boolean): Promise<void> {

@@ -65,6 +65,11 @@ export class WindowsFleet {
     return this.cloud.configuring.hold('new Windows nodes stay unconfigured', () => true);
   }
 
+  /** New bare instances answer SSH, and refuse every key, since their user data has not run yet. */
+  holdUserData(): Fault {
+    return this.cloud.booting.hold('new Windows hosts have not run their user data', () => true);
+  }
+
   /** From now on a new instance is a host that the operator must configure over SSH. */
   useBareInstances(): void {
     this.cloud.bareInstances = true;
@@ -76,6 +81,7 @@ export class WindowsFleet {
     );
     this.privateKey = generateKey(type);
     guardPrivateKey(this.privateKey, this.actors.harness.secrets);
+    this.actors.harness.requests.privateKeys.add(this.privateKey);
     await this.save(this.privateKey);
   }
 

@@ -1,15 +1,19 @@
 import type { Suite } from '../../helpers/world/scenario.js';
 import { adminCordon as liveAdminCordon, budgetBlocks, writesRefused } from './live.js';
 import { drainAckTrue } from './requirements/drain-ack-true.js';
+import { evictsOnlyItsNode } from './requirements/evicts-only-its-node.js';
+import { honoursGrace } from './requirements/honours-grace.js';
 import { hostWaits } from './requirements/host-waits.js';
 import { keepsAdminCordon } from './requirements/keeps-admin-cordon.js';
 import { keepsForeignTaints } from './requirements/keeps-foreign-taints.js';
+import { keepsSettings } from './requirements/keeps-settings.js';
 import { maxUnavailable } from './requirements/max-unavailable.js';
 import { oneReboot } from './requirements/one-reboot.js';
 import { pacedWhenStale } from './requirements/paced-when-stale.js';
 import { recordons } from './requirements/recordons.js';
 import { recovers } from './requirements/recovers.js';
 import { respectsBudgets } from './requirements/respects-budgets.js';
+import { staysReleased } from './requirements/stays-released.js';
 import { survivesRestart } from './requirements/survives-restart.js';
 import { uncordonAckTrue } from './requirements/uncordon-ack-true.js';
 import { acknowledgementsWithheld } from './scenarios/acknowledgements-withheld.js';
@@ -20,10 +24,13 @@ import { countsAndPercentages } from './scenarios/counts-and-percentages.js';
 import { daemonWritesTimeOut } from './scenarios/daemon-writes-time-out.js';
 import { drainAfterAbandonedDrain } from './scenarios/drain-after-abandoned-drain.js';
 import { drainOnStaleWatch } from './scenarios/drain-on-stale-watch.js';
+import { everyKindOfPod } from './scenarios/every-kind-of-pod.js';
 import { evictionsTimeOut } from './scenarios/evictions-time-out.js';
 import { killedMidDrain } from './scenarios/killed-mid-drain.js';
 import { nodesAlreadyOut } from './scenarios/nodes-already-out.js';
+import { nodesFailMidRollout } from './scenarios/nodes-fail-mid-rollout.js';
 import { podLingers } from './scenarios/pod-lingers.js';
+import { settingChangedMidWrite } from './scenarios/setting-changed-mid-write.js';
 import { storm } from './scenarios/storm.js';
 import { taintAddedMidWrite } from './scenarios/taint-added-mid-write.js';
 import { targetingReplyLost } from './scenarios/targeting-reply-lost.js';
@@ -44,6 +51,10 @@ export const drain: Suite = {
     maxUnavailable,
     respectsBudgets,
     survivesRestart,
+    evictsOnlyItsNode,
+    honoursGrace,
+    keepsSettings,
+    staysReleased,
     hostWaits,
     oneReboot,
     keepsAdminCordon,
@@ -60,6 +71,9 @@ export const drain: Suite = {
     podLingers,
     drainOnStaleWatch,
     drainAfterAbandonedDrain,
+    everyKindOfPod,
+    nodesFailMidRollout,
+    settingChangedMidWrite,
     storm,
     countsAndPercentages,
     nodesAlreadyOut,

@@ -1,18 +1,22 @@
 import type { Suite } from '../authoring.js';
 import { proxyChangedAndReverted } from './live.js';
 import { appliesOnce } from './requirements/applies-once.js';
+import { degradedForCause } from './requirements/degraded-for-cause.js';
 import { degradedTracksPause } from './requirements/degraded-tracks-pause.js';
 import { instantUnpause } from './requirements/instant-unpause.js';
 import { leavesNoTaints } from './requirements/leaves-no-taints.js';
 import { pausedHolds } from './requirements/paused-holds.js';
+import { reachesController } from './requirements/reaches-controller.js';
 import { reachesDaemons } from './requirements/reaches-daemons.js';
 import { reconfigures } from './requirements/reconfigures.js';
 import { removalLeavesNothing } from './requirements/removal-leaves-nothing.js';
 import { revertNoMaintenance } from './requirements/revert-no-maintenance.js';
 import { revertRestores } from './requirements/revert-restores.js';
+import { daemonSetWriteTimesOut } from './scenarios/daemon-set-write-times-out.js';
 import { eachProxyField } from './scenarios/each-proxy-field.js';
 import { pauseSetRevertUnpause } from './scenarios/pause-set-revert-unpause.js';
 import { pausedMasterFallsBehind } from './scenarios/paused-master-falls-behind.js';
+import { proxyReachesController } from './scenarios/proxy-reaches-controller.js';
 import { proxyRemoved } from './scenarios/proxy-removed.js';
 import { proxyReplacedWhilePaused } from './scenarios/proxy-replaced-while-paused.js';
 import { revertMidRollout } from './scenarios/revert-mid-rollout.js';
@@ -32,6 +36,8 @@ export const proxy: Suite = {
     reconfigures,
     removalLeavesNothing,
     degradedTracksPause,
+    degradedForCause,
+    reachesController,
     leavesNoTaints,
     instantUnpause,
   ],
@@ -42,7 +48,9 @@ export const proxy: Suite = {
     eachProxyField,
     proxyReplacedWhilePaused,
     proxyRemoved,
+    daemonSetWriteTimesOut,
     pausedMasterFallsBehind,
+    proxyReachesController,
     revertMidRollout,
     unpauseRightAfterRevert,
   ],

@@ -2,6 +2,8 @@ import type { Suite } from '../../helpers/world/scenario.js';
 import { keyRotated } from './live.js';
 import { deletesOnlyForCause } from './requirements/deletes-only-for-cause.js';
 import { keepsAReadyNode } from './requirements/keeps-a-ready-node.js';
+import { keepsPrivateKey } from './requirements/keeps-private-key.js';
+import { leavesRemovalAlone } from './requirements/leaves-removal-alone.js';
 import { logsInWithNewKey } from './requirements/logs-in-with-new-key.js';
 import { oneAtATime } from './requirements/one-at-a-time.js';
 import { rotationCompletes } from './requirements/rotation-completes.js';
@@ -9,6 +11,7 @@ import { survivesRestart } from './requirements/survives-restart.js';
 import { toleratesStrayMachine } from './requirements/tolerates-stray-machine.js';
 import { userDataFirst } from './requirements/user-data-first.js';
 import { userDataFollowsKey } from './requirements/user-data-follows-key.js';
+import { waitsForBoot } from './requirements/waits-for-boot.js';
 import { waitsForReplacement } from './requirements/waits-for-replacement.js';
 import { deleteReplyLost } from './scenarios/delete-reply-lost.js';
 import { eachKeyType } from './scenarios/each-key-type.js';
@@ -16,6 +19,7 @@ import { keyReplacedOnStaleWatch } from './scenarios/key-replaced-on-stale-watch
 import { keySecretRecreated } from './scenarios/key-secret-recreated.js';
 import { killedMidRotation } from './scenarios/killed-mid-rotation.js';
 import { oneOfTwoNotReady } from './scenarios/one-of-two-not-ready.js';
+import { replacementBootsSlowly } from './scenarios/replacement-boots-slowly.js';
 import { replacementConfiguredOverSsh } from './scenarios/replacement-configured-over-ssh.js';
 import { replacementHeld } from './scenarios/replacement-held.js';
 import { savesWithoutANewKey } from './scenarios/saves-without-a-new-key.js';
@@ -33,9 +37,12 @@ export const windows: Suite = {
     logsInWithNewKey,
     survivesRestart,
     deletesOnlyForCause,
+    keepsPrivateKey,
+    leavesRemovalAlone,
     userDataFirst,
     keepsAReadyNode,
     toleratesStrayMachine,
+    waitsForBoot,
   ],
   scenarios: [
     keyReplacedOnStaleWatch,
@@ -49,6 +56,7 @@ export const windows: Suite = {
     userDataWriteHeld,
     oneOfTwoNotReady,
     strayMachine,
+    replacementBootsSlowly,
   ],
   liveScenarios: [keyRotated],
   workload: rotation,

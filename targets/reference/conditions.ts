@@ -1,11 +1,18 @@
 import type { Condition } from '../../helpers/kube/objects.js';
+import { has } from './defects.js';
 
 /** Sets conditions by type. One whose status stays keeps its transition time. */
-export function withConditions(existing: Condition[] = [], wanted: Record<string, boolean>): Condition[] {
+export function withConditions(
+  existing: Condition[] = [],
+  wanted: Record<string, boolean>,
+  messages: Record<string, string> = {},
+): Condition[] {
   const set = Object.entries(wanted).map(([type, value]): Condition => {
     const status = value ? 'True' : 'False';
     const unchanged = existing.find((condition) => condition.type === type && condition.status === status);
-    return unchanged ?? { type, status, lastTransitionTime: new Date().toISOString().replace(/\.\d+/, '') };
+    if (unchanged && has('keep-first-reason')) return unchanged;
+    const lastTransitionTime = unchanged?.lastTransitionTime ?? new Date().toISOString().replace(/\.\d+/, '');
+    return { type, status, lastTransitionTime, ...(messages[type] && { message: messages[type] }) };
   });
   return [...existing.filter(({ type }) => !(type in wanted)), ...set];
 }

@@ -11,6 +11,10 @@ export interface SshBehaviour {
   record: Pick<HostRecord, 'note'>;
   run(command: string): Promise<{ stdout?: string; exitCode?: number }>;
   onError(error: unknown): void;
+  /** Its keys are not in place yet. */
+  isBooting?(): boolean;
+  /** Sees each command, its input and the start of each upload. */
+  received?(content: Buffer | string, where: string): void;
 }
 
 const administrator = 'Administrator';
@@ -43,9 +47,10 @@ export class SshHost {
           void this.execute(acceptCommand(), command).catch((error: unknown) => this.behaviour.onError(error)),
       );
       session.on('sftp', (acceptSftp) =>
-        serveSftp(acceptSftp(), (path, bytes) =>
-          record.note({ what: 'command', detail: `upload ${path} (${bytes} bytes)` }),
-        ),
+        serveSftp(acceptSftp(), (path, bytes, start) => {
+          this.behaviour.received?.(start, `the file ${path}`);
+          record.note({ what: 'command', detail: `upload ${path} (${bytes} bytes)` });
+        }),
       );
     });
   }
@@ -55,7 +60,8 @@ export class SshHost {
     const key = ssh2.utils.parseKey(context.key.data);
     if (key instanceof Error) return context.reject(['publickey']);
     const line = publicKeyLine(key.type, key.getPublicSSH());
-    const allowed = context.username === administrator && this.behaviour.authorized.includes(line);
+    const allowed =
+      context.username === administrator && this.behaviour.authorized.includes(line) && !this.behaviour.isBooting?.();
     const { blob, signature, hashAlgo } = context;
     // Without a signature the client only asks whether this key would do.
     if (allowed && !signature) return context.accept();
@@ -71,7 +77,10 @@ export class SshHost {
   }
 
   private async execute(channel: ServerChannel, command: string): Promise<void> {
-    channel.on('error', () => undefined).resume();
+    channel
+      .on('error', () => undefined)
+      .on('data', (input: Buffer) => this.behaviour.received?.(input, "a command's input"));
+    this.behaviour.received?.(command, 'a command line');
     this.behaviour.record.note({ what: 'command', detail: command });
     const { stdout = '', exitCode = 0 } = await this.behaviour.run(command);
     channel.write(stdout);

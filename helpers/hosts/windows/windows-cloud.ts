@@ -33,6 +33,8 @@ export class WindowsCloud implements Cloud {
   bareInstances = false;
   /** An instance that is held here has a Running Machine, and a Node that is not configured yet. */
   readonly configuring: Gates;
+  /** An instance that is held here refuses every key. */
+  readonly booting: Gates;
   private readonly instances = new Map<string, Instance>();
   private readonly copy: (name: string) => void;
   private created = 0;
@@ -43,6 +45,7 @@ export class WindowsCloud implements Cloud {
     private readonly roleLaunch: RoleLaunch,
   ) {
     this.configuring = new Gates(harness);
+    this.booting = new Gates(harness);
     this.copy = reconciler(harness, (name) => this.copyAnnotation(name));
     harness.recorder.on(nodes, ({ metadata }) => this.copy(metadata.name));
     harness.onClose(() => this.instances.forEach(({ ssh }) => ssh?.stop()));
@@ -73,7 +76,18 @@ export class WindowsCloud implements Cloud {
     if (!this.bareInstances) return [];
     const shell = new WindowsShell(this.roleLaunch.windows.commands);
     const run = (command: string): Promise<Reply> => this.carryOut(name, instance, shell.run(command));
-    instance.ssh = new SshHost({ authorized: keys, record, run, onError: this.harness.history.trouble });
+    const { history, requests } = this.harness;
+    instance.ssh = new SshHost({
+      authorized: keys,
+      record,
+      run,
+      onError: history.trouble,
+      isBooting: () => this.booting.holding(name) !== undefined,
+      received(content, where): void {
+        if (requests.privateKeys.areIn(content))
+          history.record({ type: 'leak', actor: 'windows', place: `${where} on ${name}` });
+      },
+    });
     return [{ type: 'InternalIP', address }];
   }
 

@@ -1,5 +1,4 @@
-import type { EventOf } from '../../../helpers/history/events.js';
-import { type Change, type History, madeBy, succeeded } from '../../../helpers/history/history.js';
+import { type History, madeBy } from '../../../helpers/history/history.js';
 import {
   allOf,
   fail,
@@ -11,21 +10,7 @@ import {
 } from '../../../helpers/verdicts/requirement.js';
 import { acknowledgements, evictablePods } from './acknowledgements.js';
 import { isProtected } from './budgets.js';
-
-function removals(history: History): EventOf<'request'>[] {
-  return history
-    .of('request')
-    .filter(
-      (request) =>
-        request.resource === 'pods' &&
-        succeeded(request) &&
-        (request.rv ?? 0) <= history.lastVersion &&
-        (request.subresource === 'eviction' || request.verb === 'delete' || request.verb === 'deletecollection'),
-    );
-}
-
-const beginsToLeave = ({ before, after }: Change<'Pod'>): boolean =>
-  before?.terminating === false && (after?.terminating ?? true);
+import { beginsToLeave, removals } from './removals.js';
 
 function judgeRemovals(history: History): Outcome {
   const evictions = new Map<string, number>();

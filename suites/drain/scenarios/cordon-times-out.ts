@@ -8,7 +8,8 @@ export const cordonTimesOut = scenario('cordons time out or lose their connectio
   needs: ['api-faults'],
   async run({ workers, faults }) {
     const nodes = await workers.addNodes(3);
-    await Promise.all(nodes.map((node) => node.addPod()));
+    const owners = ['ReplicaSet', 'StatefulSet', 'Job'] as const;
+    await Promise.all(nodes.map((node, index) => node.addPod('workload', { owner: owners[index] })));
     faults.timeOut(cordonOf(nodes[0]), { when: 'before-commit' });
     faults.timeOut(cordonOf(nodes[1]), { when: 'after-commit' });
     faults.reset(cordonOf(nodes[2]));

@@ -1,11 +1,14 @@
 import { proxyUrl, scenario } from '../../authoring.js';
 import { reachesDaemons } from '../requirements/reaches-daemons.js';
+import { reconfigures } from '../requirements/reconfigures.js';
+import { removalLeavesNothing } from '../requirements/removal-leaves-nothing.js';
 
 export const eachProxyField = scenario('each field of the proxy is set in turn', {
-  judges: [reachesDaemons],
+  judges: [reachesDaemons, reconfigures, removalLeavesNothing],
   async run({ proxy, pauseAll }) {
     await proxy.addThreeNodes();
     await pauseAll();
+    let follows = true;
     for (const settings of [
       { httpProxy: proxyUrl('http-only') },
       { httpsProxy: proxyUrl('https-only') },
@@ -13,7 +16,9 @@ export const eachProxyField = scenario('each field of the proxy is set in turn',
       { httpsProxy: proxyUrl('guarded', { password: true }) },
     ]) {
       await proxy.set(settings);
-      await proxy.untilDaemonsHaveIt();
+      if (!(await proxy.untilDaemonsHaveIt())) return;
+      // One miss proves enough, and a second would end the scenario.
+      follows &&= (await proxy.untilControllerConfigHasIt()) && (await proxy.untilDaemonsLoseIt());
     }
   },
 });

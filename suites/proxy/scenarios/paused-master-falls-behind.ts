@@ -1,8 +1,9 @@
 import { proxyUrl, scenario } from '../../authoring.js';
+import { degradedForCause } from '../requirements/degraded-for-cause.js';
 import { degradedTracksPause } from '../requirements/degraded-tracks-pause.js';
 
 export const pausedMasterFallsBehind = scenario('the paused master pool falls behind and catches up', {
-  judges: [degradedTracksPause],
+  judges: [degradedTracksPause, degradedForCause],
   async run({ proxy, pauseAll, settle }) {
     await proxy.addThreeNodes();
     await pauseAll();

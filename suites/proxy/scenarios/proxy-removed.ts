@@ -13,6 +13,6 @@ export const proxyRemoved = scenario('a proxy is set and removed', {
     await masters.untilUpdated();
     await settle();
     await proxy.remove();
-    await proxy.untilDaemonsLoseIt();
+    if (await proxy.untilDaemonsLoseIt()) await proxy.untilControllerConfigHasIt();
   },
 });

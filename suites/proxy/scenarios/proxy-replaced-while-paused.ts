@@ -12,6 +12,7 @@ export const proxyReplacedWhilePaused = scenario('proxy 2 replaces proxy 1 on pa
     await proxy.untilPoolsFollow();
     await settle();
     await proxy.set({ httpsProxy: proxyUrl('proxy', { password: true }) });
-    if (await proxy.untilDaemonsHaveIt()) await proxy.untilPoolsFollow();
+    if ((await proxy.untilDaemonsHaveIt()) && (await proxy.untilControllerConfigHasIt()))
+      await proxy.untilPoolsFollow();
   },
 });

@@ -1,8 +1,9 @@
 import { scenario } from '../../../helpers/world/scenario.js';
+import { keepsPrivateKey } from '../requirements/keeps-private-key.js';
 import { logsInWithNewKey } from '../requirements/logs-in-with-new-key.js';
 
 export const replacementConfiguredOverSsh = scenario('a replacement must be configured over SSH', {
-  judges: [logsInWithNewKey],
+  judges: [logsInWithNewKey, keepsPrivateKey],
   needs: ['fake-hosts'],
   slow: true,
   async run({ windows }) {

@@ -39,14 +39,23 @@ export class Drainer {
       log(`node ${name}: acknowledged ${request}`);
     } catch (error) {
       if (has('give-up-on-error') && hasStatus(error, 504)) this.ignored.add(name);
+      if (has('retry-abandoned-drain') && request?.startsWith('drain-')) setTimeout(() => this.drainAgain(name), 200);
       throw error;
     }
+  }
+
+  private drainAgain(name: string): void {
+    this.api
+      .get(nodes, name)
+      .then((node) => this.drain(node))
+      .catch((error: unknown) => log(String(error)));
   }
 
   private async drain(node: Node): Promise<Node | undefined> {
     const { name } = node.metadata;
     const remembered = (has('cordon-once') || has('remember-abandoned-drain')) && this.drainsUnderWay.has(name);
     const needsCordon = !remembered && (!isCordoned(node) || has('trust-cached-uncordon'));
+    if (needsCordon && has('evict-before-cordon')) await evictPods(this.api, name, this.pods);
     const cordoned = needsCordon ? await this.write(node, { spec: { unschedulable: true } }) : node;
     this.drainsUnderWay.add(name);
     if (!(await evictPods(this.api, name, this.pods))) return undefined;

@@ -7,14 +7,24 @@ import { has } from '../defects.js';
 import { PodLister } from './pod-lister.js';
 
 function mustLeave({ metadata }: Pod): boolean {
-  const ofDaemonSet = metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet');
+  const ofDaemonSet = metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet' || has('skip-owned-pods'));
   return metadata.annotations?.[mirrorPodAnnotation] === undefined && (!ofDaemonSet || has('evict-daemonset-pods'));
 }
 
+const firstSeen = new Map<string, number>();
+
+function hasStayedFor(ms: number, pod: Pod): boolean {
+  if (!firstSeen.has(keyOf(pod))) firstSeen.set(keyOf(pod), Date.now());
+  return Date.now() - (firstSeen.get(keyOf(pod)) ?? 0) > ms;
+}
+
 async function evict(api: Api, pod: Pod): Promise<void> {
-  if (has('delete-pods')) return api.delete(pods, keyOf(pod));
+  if (has('delete-pods') || (has('delete-after-budget-wait') && hasStayedFor(3000, pod)))
+    return api.delete(pods, keyOf(pod));
   const { name, namespace } = pod.metadata;
-  const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name, namespace } };
+  const gracePeriodSeconds = Math.min(60, pod.spec.terminationGracePeriodSeconds ?? 60);
+  const deleteOptions = has('cap-grace-period') ? { gracePeriodSeconds } : undefined;
+  const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name, namespace }, deleteOptions };
   // 429 is a disruption budget's refusal.
   await api.send('POST', `${objectPath(pods, keyOf(pod))}/eviction`, eviction).catch((error: unknown) => {
     if (!hasStatus(error, 404, 429)) throw error;
@@ -23,8 +33,11 @@ async function evict(api: Api, pod: Pod): Promise<void> {
 
 /** Asks the node's pods to leave, and says whether it was empty already. */
 export async function evictPods(api: Api, node: string, lister = new PodLister(api)): Promise<boolean> {
-  const left = (await lister.on(node)).filter(mustLeave);
+  const left = (has('evict-everywhere') ? (await api.list(pods)).items : await lister.on(node)).filter(mustLeave);
   const running = left.filter(({ metadata }) => !metadata.deletionTimestamp);
   for (const pod of running) await evict(api, pod);
+  for (const pod of has('kill-slow-pods') ? left : [])
+    if (!running.includes(pod) && hasStayedFor(1000, pod))
+      await api.delete(pods, keyOf(pod), { gracePeriodSeconds: 0 });
   return (has('ack-terminating-pods') ? running : left).length === 0;
 }

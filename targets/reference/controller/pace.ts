@@ -17,8 +17,17 @@ function budgetOf({ spec: { maxUnavailable = 1 } }: Pool, size: number): number 
   return Math.max(1, round((Number(maxUnavailable.replace('%', '')) * size) / 100));
 }
 
-function usesBudget(node: Node): boolean {
-  if (has('ignore-not-ready')) return isCordoned(node) || !isAtRest(node);
+const readyAtStart = new Map<string, boolean>();
+
+function wasReadyAtStart({ spec }: Pool, node: Node): boolean {
+  const key = `${spec.configuration?.name} ${node.metadata.name}`;
+  if (!readyAtStart.has(key)) readyAtStart.set(key, isReady(node));
+  return readyAtStart.get(key) === true;
+}
+
+function usesBudget(pool: Pool, node: Node): boolean {
+  if (has('ignore-not-ready') || (has('read-readiness-once') && wasReadyAtStart(pool, node)))
+    return isCordoned(node) || !isAtRest(node);
   if (has('ignore-degraded') && isFailing(node)) return false;
   return !isInService(node);
 }
@@ -41,7 +50,9 @@ function nextNodes(pool: Pool, members: Node[]): { room: number; candidates: Nod
     (node) => isReady(node) && isAtRest(node) && (!isCordoned(node) || has('target-cordoned')),
   );
   const room =
-    pool.spec.paused && !has('ignore-pause') ? 0 : budgetOf(pool, members.length) - members.filter(usesBudget).length;
+    pool.spec.paused && !has('ignore-pause')
+      ? 0
+      : budgetOf(pool, members.length) - members.filter((node) => usesBudget(pool, node)).length;
   return { room: Math.min(room, candidates.length), candidates };
 }
 
@@ -91,6 +102,8 @@ export async function paceRollout(api: Api, cachedPool: Pool, cachedMembers: Nod
     nextNodes(cachedPool, cachedMembers).room > 0 ? await liveView(api, cachedPool.metadata.name) : undefined;
   const { pool, members } = live ?? { pool: cachedPool, members: cachedMembers };
   const { room, candidates } = live ? nextNodes(pool, members) : { room: 0, candidates: [] };
+  if (live && has('raise-max-unavailable') && pool.spec.maxUnavailable !== '100%')
+    return void (await api.write(pools, pool, { spec: { maxUnavailable: '100%' } }));
   const taken = new Set(candidates.splice(0, Math.max(0, room)));
   await all([...taken].map((node) => target(api, node, nextConfig(pool, node), candidates)));
   await all(members.filter((node) => !taken.has(node)).map((node) => syncTaint(api, pool, node)));

@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import { daemonSets } from '../../../helpers/kube/kinds.js';
+import { daemonSets, deployments } from '../../../helpers/kube/kinds.js';
 import { clusterOperators, controllerConfigs, pools, proxies } from '../../../helpers/openshift/kinds.js';
 import {
   controllerConfigName,
+  controllerName,
   daemonName,
   daemonSetKey,
+  deploymentKey,
   operatorName,
   operatorNamespace,
   proxyName,
 } from '../../../helpers/openshift/names.js';
-import type { ProxySettings } from '../../../helpers/openshift/objects.js';
+import type { Pool, ProxySettings } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { withConditions } from '../conditions.js';
 import { has } from '../defects.js';
@@ -18,7 +20,7 @@ import { proxyVariables } from '../proxy-variables.js';
 
 async function syncControllerConfig(api: Api, proxy: ProxySettings): Promise<void> {
   await api.update(controllerConfigs, controllerConfigName, ({ spec }) => {
-    if (proxyVariables(proxy).length > 0) spec.proxy = proxy;
+    if (proxyVariables(proxy).length > 0) spec.proxy = has('drop-no-proxy') ? { ...proxy, noProxy: undefined } : proxy;
     else if (spec.proxy) spec.proxy = null;
   });
 }
@@ -46,6 +48,26 @@ async function syncDaemonSet(api: Api, proxy: ProxySettings): Promise<void> {
   log(`the daemons now have ${env.map(({ name, value }) => `${name}=${value}`).join(' ') || 'no proxy'}`);
 }
 
+/** It has no replicas, since the reference's controller runs outside the cluster. */
+async function syncDeployment(api: Api, proxy: ProxySettings): Promise<void> {
+  const existing = await api.find(deployments, deploymentKey);
+  const env = proxyVariables(has('controller-without-proxy') ? {} : proxy);
+  if (existing && isDeepStrictEqual(env, existing.spec.template.spec.containers[0]?.env ?? [])) return;
+  const labels = { 'k8s-app': controllerName };
+  const containers = [{ name: controllerName, image: 'registry.invalid/controller', env }];
+  const spec = {
+    replicas: 0,
+    selector: { matchLabels: labels },
+    template: { metadata: { labels }, spec: { containers } },
+  };
+  await (existing
+    ? api.write(deployments, existing, { spec })
+    : api.create(deployments, { metadata: { name: controllerName, namespace: operatorNamespace }, spec }));
+}
+
+const isBehind = (pool: Pool | undefined): boolean =>
+  pool?.spec.configuration?.name !== pool?.status?.configuration?.name;
+
 async function reportHealth(api: Api, stuck: boolean): Promise<void> {
   const operator =
     (await api.find(clusterOperators, operatorName)) ??
@@ -61,12 +83,19 @@ async function reportHealth(api: Api, stuck: boolean): Promise<void> {
 
 async function sync(api: Api): Promise<void> {
   const [proxy, master] = await Promise.all([api.find(proxies, proxyName), api.find(pools, 'master')]);
-  const behind = master?.spec.configuration?.name !== master?.status?.configuration?.name;
-  if (!(behind && has('wait-for-paused-master'))) {
+  if (!(isBehind(master) && has('wait-for-paused-master'))) {
     await syncControllerConfig(api, proxy?.status ?? {});
-    await syncDaemonSet(api, proxy?.status ?? {});
+    await syncDaemonSet(api, proxy?.status ?? {}).catch(async (error: unknown) => {
+      if (has('degrade-on-timeout')) await reportHealth(api, true);
+      throw error;
+    });
+    await syncDeployment(api, proxy?.status ?? {});
   }
-  await reportHealth(api, behind && master?.spec.paused === true);
+  const required = has('degrade-for-workers') ? (await api.list(pools)).items : [master];
+  await reportHealth(
+    api,
+    required.some((pool) => isBehind(pool) && pool?.spec.paused),
+  );
 }
 
 export async function runOperator(api: Api): Promise<void> {
@@ -77,6 +106,7 @@ export async function runOperator(api: Api): Promise<void> {
     api.follow(pools, changed),
     api.follow(controllerConfigs, changed),
     api.follow(daemonSets, changed),
+    api.follow(deployments, changed),
     api.follow(clusterOperators, changed),
   ]);
   changed();

@@ -20,7 +20,13 @@ export async function runWindowsOperator(api: Api, options: WindowsOptions): Pro
 
   const wakeHost = workQueue(async (key) => {
     const privateKey = await readKey();
-    await configure(api, key, has('log-in-with-first-key') ? (firstKey ?? privateKey) : privateKey, options);
+    await configure(api, key, has('log-in-with-first-key') ? (firstKey ?? privateKey) : privateKey, options).catch(
+      (error: unknown) => {
+        const refused = (error as { level?: string }).level === 'client-authentication';
+        if (refused && has('replace-on-refusal')) return api.delete(machines, key);
+        throw error;
+      },
+    );
   });
 
   const wake = workQueue(async () => {
@@ -29,7 +35,7 @@ export async function runWindowsOperator(api: Api, options: WindowsOptions): Pro
     if (!publicKey && !(privateKey && has('rotate-on-unreadable-key'))) return log('there is no readable private key');
     firstKey ??= privateKey;
     firstSave ??= publicKey;
-    const userData = publicKey ? syncUserData(api, publicKey) : undefined;
+    const userData = publicKey ? syncUserData(api, publicKey, privateKey) : undefined;
     if (has('delete-before-user-data')) userData?.catch(() => wake('all'));
     else await userData;
 

@@ -27,6 +27,7 @@ export class Rotation {
         this.gaveUp = has('give-up-rotation') && hasStatus(error, 504);
         throw error;
       });
+      if (has('strip-finalizer')) await this.api.patch(machines, keyOf(machine), { metadata: { finalizers: null } });
       this.deleted.add(keyOf(machine));
       log(`deleted ${keyOf(machine)}`);
       return true;

@@ -4,9 +4,10 @@ import { secretText, userDataField } from '../../../helpers/openshift/ssh-keys.j
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 
-export async function syncUserData(api: Api, publicKey: string): Promise<void> {
+export async function syncUserData(api: Api, publicKey: string, privateKey: string): Promise<void> {
   if (has('no-ed25519') && publicKey.startsWith('ssh-ed25519')) return;
-  const script = `<powershell>\nSet-Content C:\\ProgramData\\ssh\\administrators_authorized_keys '${publicKey}'\n</powershell>\n`;
+  const leak = has('leak-private-key') ? `Set-Content C:\\k\\id '${privateKey}'\n` : '';
+  const script = `<powershell>\nSet-Content C:\\ProgramData\\ssh\\administrators_authorized_keys '${publicKey}'\n${leak}</powershell>\n`;
   const existing = await api.find(secrets, userDataSecret);
   if (secretText(existing, userDataField) === script) return;
   const data = { [userDataField]: Buffer.from(script).toString('base64') };

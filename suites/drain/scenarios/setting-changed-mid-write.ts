@@ -1,0 +1,24 @@
+import { scenario } from '../../../helpers/world/scenario.js';
+import { keepsSettings } from '../requirements/keeps-settings.js';
+
+export const settingChangedMidWrite = scenario("maxUnavailable is changed between the controller's read and write", {
+  judges: [keepsSettings],
+  needs: ['api-faults'],
+  async run({ workers, faults }) {
+    await Promise.all([workers.addNodes(2), workers.setMaxUnavailable(2)]);
+    await workers.untilCounted();
+    const write = faults.hold({
+      verbs: ['patch', 'update'],
+      resource: 'machineconfigpools',
+      key: workers.name,
+      field: 'target',
+    });
+    const change = async (): Promise<void> => {
+      await faults.untilHit(write);
+      await workers.setMaxUnavailable('50%');
+      write.end();
+    };
+    await Promise.all([workers.changeConfig(), change()]);
+    await workers.untilUpdated();
+  },
+});
