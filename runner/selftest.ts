@@ -51,6 +51,7 @@ function variantsFor(options: LabOptions, folder: string): [Variant, ...Variant[
   return [
     variant('reference', {}),
     variant('reference-polling', { set: ['style=poll'] }),
+    ...['apply', 'crash-only'].map((style) => variant(`reference-${style}`, { set: [`style=${style}`] })),
     ...defects.map(([defect, { caughtBy }]) => variant(defect, { defect, only: [caughtBy] }, caughtBy)),
   ];
 }

@@ -31,6 +31,11 @@ export class TestNode {
     return this.request(`drain-${config}`);
   }
 
+  /** Its daemon does nothing until the scenario waits for the pool. Unlike a hold, this excuses the target from nothing. */
+  stopDaemon(): void {
+    this.actors.daemon.release(this.name);
+  }
+
   requestUncordon(): Promise<number> {
     return this.request(`uncordon-${this.facts?.currentConfig}`);
   }

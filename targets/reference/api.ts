@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KubeClient } from '../../helpers/kube/client.js';
-import type { Kind } from '../../helpers/kube/kinds.js';
+import { ApiError, KubeClient } from '../../helpers/kube/client.js';
+import { type Kind, objectPath } from '../../helpers/kube/kinds.js';
 import { Mirror } from '../../helpers/kube/mirror.js';
-import { keyOf, type KubeObject } from '../../helpers/kube/objects.js';
-import { cheapCurves, type Connection, keepAliveAgent } from '../../helpers/kube/transport.js';
+import { keyOf, type KubeList, type KubeObject } from '../../helpers/kube/objects.js';
+import { cheapCurves, type Connection, keepAliveAgent, openRequest, readBody } from '../../helpers/kube/transport.js';
 import { retried } from './loop.js';
+import { asApplied, asJsonPatch, merged } from './patches.js';
+import { does } from './styles.js';
 
 interface Kubeconfig {
   clusters: [{ cluster: { server: string; 'certificate-authority-data': string } }];
@@ -34,23 +36,19 @@ function connectionFrom(path: string): Connection {
   };
 }
 
-function merged(base: unknown, patch: unknown): unknown {
-  if (typeof patch !== 'object' || patch === null || Array.isArray(patch)) return patch;
-  const result: Record<string, unknown> = { ...(base as object | undefined) };
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete result[key];
-    else if (value !== undefined) result[key] = merged(result[key], value);
-  }
-  return result;
-}
-
-/** The API in one of two styles, so that the suite is seen to accept both: watch and patch, or poll and PUT. */
+/** The API, read and written in whichever way the style has it. */
 export class Api extends KubeClient {
-  constructor(
-    kubeconfig: string,
-    private readonly style: 'watch' | 'poll',
-  ) {
+  constructor(kubeconfig: string) {
     super(connectionFrom(kubeconfig));
+  }
+
+  override async list<T extends KubeObject>(kind: Kind<T>, query: Record<string, string> = {}): Promise<KubeList<T>> {
+    if (!does('list-in-pages')) return super.list(kind, query);
+    const whole = await super.list(kind, { ...query, limit: '3' });
+    const next = ({ metadata }: KubeList<T>): string => (metadata as { continue?: string }).continue ?? '';
+    for (let page = whole; next(page); whole.items.push(...page.items))
+      page = await super.list(kind, { ...query, limit: '25', continue: next(page) });
+    return whole;
   }
 
   /** A cache of a kind, which may be behind at any time. */
@@ -77,14 +75,20 @@ export class Api extends KubeClient {
     const keepPolling = async (): Promise<never> => {
       for (;;) await sleep(pollMs).then(() => retried(poll));
     };
-    await retried(this.style === 'poll' ? poll : () => new Mirror(this, kind, { changed }, query).start());
-    if (this.style === 'poll') void keepPolling();
+    await retried(does('poll-and-put') ? poll : () => new Mirror(this, kind, { changed }, query).start());
+    if (does('poll-and-put')) void keepPolling();
     return cache;
   }
 
   /** Applies a merge patch to the object as it was seen. The write is refused if the object has changed since. */
   write<T extends KubeObject>(kind: Kind<T>, seen: T, patch: object, subresource?: 'status'): Promise<T> {
-    if (this.style === 'poll') return this.replace(kind, keyOf(seen), merged(seen, patch) as T, subresource);
+    if (does('poll-and-put')) return this.replace(kind, keyOf(seen), merged(seen, patch) as T, subresource);
+    const path = objectPath(kind, keyOf(seen)) + (subresource ? `/${subresource}` : '');
+    if (does('json-patch')) return this.patchAs('json-patch+json', path, asJsonPatch(seen, patch));
+    if (does('server-side-apply') && (kind.kind === 'Node' || kind.kind === 'MachineConfigPool')) {
+      const { manager, body } = asApplied(kind, seen, patch);
+      return this.patchAs('apply-patch+yaml', `${path}?fieldManager=${manager}&force=true`, body);
+    }
     const { metadata } = patch as Partial<KubeObject>;
     return this.patch(
       kind,
@@ -92,5 +96,13 @@ export class Api extends KubeClient {
       { ...patch, metadata: { ...metadata, resourceVersion: seen.metadata.resourceVersion } },
       subresource,
     );
+  }
+
+  private async patchAs<T>(type: string, path: string, body: object): Promise<T> {
+    const headers = { accept: 'application/json', 'content-type': `application/${type}` };
+    const response = await openRequest(this.connection, { method: 'PATCH', path, headers, body: JSON.stringify(body) });
+    const [status, text] = [response.statusCode ?? 0, (await readBody(response)).toString()];
+    if (status >= 300) throw new ApiError(status, `PATCH ${path}: ${status} ${text}`);
+    return JSON.parse(text) as T;
   }
 }

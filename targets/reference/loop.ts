@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { does } from './styles.js';
 
 const retryMs = 50;
+const thinkingMs = 15;
 
 export function log(message: string): void {
   console.log(`${new Date().toISOString()} ${message}`);
@@ -11,6 +13,11 @@ export async function retried<T>(attempt: () => Promise<T>): Promise<T> {
     try {
       return await attempt();
     } catch (error) {
+      const { status = 500 } = error as { status?: number };
+      if (does('exit-on-server-error') && status >= 500 && process.argv[2] === 'controller') {
+        log(`starts afresh: ${String(error)}`);
+        process.exit(1);
+      }
       log(`will try again: ${String(error)}`);
       await sleep(retryMs);
     }
@@ -25,7 +32,7 @@ export function workQueue(reconcile: (key: string) => Promise<'again' | void>): 
   const dirty = new Map<string, boolean>();
   const work = async (key: string): Promise<void> => {
     do {
-      await sleep(1);
+      await sleep(does('think-first') ? thinkingMs : 1);
       dirty.set(key, false);
       if ((await retried(() => reconcile(key))) === 'again') await sleep(retryMs).then(() => dirty.set(key, true));
     } while (dirty.get(key));

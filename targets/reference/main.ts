@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { Api } from './api.js';
 import { defects, switchOn } from './defects.js';
+import { adopt, does } from './styles.js';
 
 const text = { type: 'string', default: '' } as const;
 const { positionals, values } = parseArgs({
@@ -16,11 +17,14 @@ const { positionals, values } = parseArgs({
   },
 });
 switchOn(values.defect);
+adopt(values.style);
 
-function connect(): Api {
-  if (values.style !== 'watch' && values.style !== 'poll')
-    throw new Error(`style is watch or poll, not ${values.style}`);
-  return new Api(process.env.KUBECONFIG ?? '', values.style);
+const connect = (): Api => new Api(process.env.KUBECONFIG ?? '');
+
+async function connectAsLeader(role: string): Promise<Api> {
+  const api = connect();
+  if (does('hold-a-lease')) await (await import('./lease.js')).lead(api, role);
+  return api;
 }
 
 // A role loads only its own code, since processes start by the hundred.
@@ -31,7 +35,7 @@ switch (positionals[0]) {
     break;
   }
   case 'controller':
-    await (await import('./controller/controller.js')).runController(connect());
+    await (await import('./controller/controller.js')).runController(await connectAsLeader('controller'));
     break;
   case 'daemon': {
     const { node, root, 'kubelet-healthz': kubeletHealthz } = values;
@@ -40,12 +44,15 @@ switch (positionals[0]) {
     break;
   }
   case 'operator':
-    await (await import('./operator/operator.js')).runOperator(connect());
+    await (await import('./operator/operator.js')).runOperator(await connectAsLeader('operator'));
     break;
   case 'windows':
     await (
       await import('./windows/operator.js')
-    ).runWindowsOperator(connect(), { version: values.version, sshPort: Number(values['ssh-port']) });
+    ).runWindowsOperator(await connectAsLeader('windows'), {
+      version: values.version,
+      sshPort: Number(values['ssh-port']),
+    });
     break;
   default:
     throw new Error(`unknown role ${positionals[0]}`);

@@ -6,7 +6,7 @@ variables:
   defect: ''
   style:
     default: watch
-    description: '`watch` keeps caches and patches; `poll` lists again and again, and writes by PUT'
+    description: '`watch` keeps caches and patches; `poll` lists again and again, and writes by PUT; `apply` and `crash-only` have other correct habits'
   main: ${nlc}/dist/targets/reference/main.js
 timing: { settle: 500ms, progress: 5s }
 defects: ['${node}', '${main}', defects]

@@ -1,4 +1,5 @@
 import type { WindowsAnswer } from '../../harness/host-needs.js';
+import { stepsOf } from './command-line.js';
 
 export type Reply = Omit<WindowsAnswer, 'match'>;
 
@@ -14,14 +15,29 @@ export class WindowsShell {
   constructor(private readonly answers: WindowsAnswer[]) {}
 
   run(command: string): Reply {
-    const builtIn = this.serviceControl(command);
+    const builtIn = this.runSteps(command);
     const answer = this.answers.find(({ match }) => new RegExp(match).test(command));
     return builtIn.exitCode ? builtIn : { ...builtIn, ...answer };
   }
 
-  private serviceControl(command: string): Reply {
-    const [, verb, name = ''] = /^(?:cmd \/c )?sc(?:\.exe)? (\w+) (\S+)/.exec(command) ?? [];
-    if (!verb) return {};
+  private runSteps(command: string): Reply {
+    let reply: Reply = {};
+    for (const { program, args, after } of stepsOf(command)) {
+      if (after === (reply.exitCode ? '&&' : '||')) continue;
+      const { stdout = '', exitCode, registersNode } = program === 'sc' ? this.serviceControl(args) : {};
+      reply = {
+        stdout: (reply.stdout ?? '') + stdout,
+        exitCode,
+        registersNode: reply.registersNode === true || registersNode,
+      };
+    }
+    return reply;
+  }
+
+  /** Windows tells no upper from lower case in either word. */
+  private serviceControl(args: string[]): Reply {
+    const [verb, name] = args.map((word) => word.toLowerCase());
+    if (!verb || !name || name.endsWith('=')) return {};
     if (verb === 'create') {
       if (this.services.has(name)) return { stdout: '[SC] CreateService FAILED 1073:\r\n', exitCode: 1073 };
       this.services.set(name, 'STOPPED');

@@ -53,7 +53,7 @@ function wrongTurn(history: History, turn: Report, since: number): Outcome | und
   }
   if (states.some(hasCause) || hadOutage(history, turn)) return undefined;
   const fault = history.of('request').findLast((request) => request.fault && request.seq < turn.event.seq);
-  return fail(`the ClusterOperator went Degraded ${fault ? 'over one failed request' : 'with no cause'}`, fault, {
+  return fail(`the ClusterOperator went Degraded with no cause${fault ? ' but one failed request' : ''}`, fault, {
     event: turn.event,
     note: 'no paused master pool is behind',
   });

@@ -4,15 +4,15 @@ import { statusIsTrue } from '../requirements/status-is-true.js';
 
 export const heldAtEachStep = scenario("a pool's last node is held at each step of its update", {
   judges: [statusIsTrue, countsFollowNodes],
-  async run({ workers, faults, untilCountsMatch }) {
+  async run({ workers, untilCountsMatch }) {
     const node = await workers.addNode();
     await workers.untilUpdated();
-    const [start, reboot] = [workers.holdDaemons('start'), workers.holdDaemons('reboot')];
+    node.stopDaemon();
     const steps = [
       () => workers.pause().then(() => workers.changeConfig()),
-      () => workers.unpause().then(() => faults.untilHit(start)),
-      () => (start.end(), faults.untilHit(reboot)),
-      () => (reboot.end(), workers.untilUpdated()),
+      () => workers.unpause().then(() => workers.untilTargeted()),
+      () => node.requestDrain(workers.facts?.target).then(() => node.untilAcknowledged()),
+      () => workers.untilUpdated(),
       () => node.setReady(false),
       () => node.setReady(true),
       () => node.cordon(),

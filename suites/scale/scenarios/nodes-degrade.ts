@@ -14,7 +14,7 @@ export const nodesDegrade = scenario('nodes fail at rest and in mid-rollout, and
     await other.reportDegraded();
     if (!(await untilShown())) return;
 
-    masters.holdDaemons('start');
+    master.stopDaemon();
     await masters.changeConfig();
     await masters.untilTargeted();
     await master.reportDegraded('it cannot be applied', 'Unreconcilable');

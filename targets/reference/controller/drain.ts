@@ -5,6 +5,8 @@ import { annotations } from '../../../helpers/openshift/names.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';
+import { does } from '../styles.js';
+import { earlyCordonLifted } from './early-cordon.js';
 import { evictPods } from './evict.js';
 import { isCordoned, read } from './membership.js';
 import { PodLister } from './pod-lister.js';
@@ -19,6 +21,7 @@ export class Drainer {
   private readonly ignored = new Set<string>();
   private readonly drainsUnderWay = new Set<string>();
   private readonly pods: PodLister;
+  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly api: Api,
@@ -28,14 +31,24 @@ export class Drainer {
     if (has('skip-cordoned-at-start')) for (const [name, node] of cache) if (isCordoned(node)) this.ignored.add(name);
   }
 
-  async reconcile(name: string): Promise<'again' | void> {
+  reconcile(name: string): Promise<'again' | void> {
+    if (!does('one-drain-at-a-time')) return this.serve(name);
+    const pass = this.turn.then(() => this.serve(name));
+    this.turn = pass.catch(() => undefined);
+    return pass;
+  }
+
+  private async serve(name: string): Promise<'again' | void> {
     const node = trustsCache() ? this.cache.get(name) : await this.api.find(nodes, name);
     if (!node || !isRequested(node) || this.ignored.has(name)) return;
     const request = read(node, 'desiredDrain');
+    const acknowledgement = { metadata: { annotations: annotations({ lastAppliedDrain: request }) } };
     try {
+      if (does('acknowledge-with-uncordon') && request?.startsWith('uncordon-'))
+        return void (await this.write(node, { ...acknowledgement, spec: { unschedulable: null } }));
       const served = request?.startsWith('drain-') ? await this.drain(node) : await this.uncordon(node);
       if (!served) return 'again';
-      await this.write(served, { metadata: { annotations: annotations({ lastAppliedDrain: request }) } });
+      await this.write(served, acknowledgement);
       log(`node ${name}: acknowledged ${request}`);
     } catch (error) {
       if (has('give-up-on-error') && hasStatus(error, 504)) this.ignored.add(name);
@@ -66,7 +79,10 @@ export class Drainer {
   private async uncordon(node: Node): Promise<Node> {
     if (!has('remember-abandoned-drain')) this.drainsUnderWay.delete(node.metadata.name);
     if (!isCordoned(node) && !has('trust-cached-cordon')) return node;
-    const write = this.write(node, { spec: { unschedulable: null } });
+    const write = this.write(
+      node,
+      does('cordon-when-targeting') ? earlyCordonLifted : { spec: { unschedulable: null } },
+    );
     return has('ack-failed-uncordon') ? write.catch(() => node) : write;
   }
 

@@ -4,6 +4,7 @@ import { keyOf, type Pod } from '../../../helpers/kube/objects.js';
 import { mirrorPodAnnotation } from '../../../helpers/openshift/names.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
+import { does } from '../styles.js';
 import { PodLister } from './pod-lister.js';
 
 function mustLeave({ metadata }: Pod): boolean {
@@ -25,10 +26,14 @@ async function evict(api: Api, pod: Pod): Promise<void> {
   const gracePeriodSeconds = Math.min(60, pod.spec.terminationGracePeriodSeconds ?? 60);
   const deleteOptions = has('cap-grace-period') ? { gracePeriodSeconds } : undefined;
   const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name, namespace }, deleteOptions };
-  // 429 is a disruption budget's refusal.
-  await api.send('POST', `${objectPath(pods, keyOf(pod))}/eviction`, eviction).catch((error: unknown) => {
+  const path = `${objectPath(pods, keyOf(pod))}/eviction`;
+  try {
+    if (does('rehearse-evictions')) await api.send('POST', path, { ...eviction, deleteOptions: { dryRun: ['All'] } });
+    await api.send('POST', path, eviction);
+  } catch (error) {
+    // 429 is a disruption budget's refusal.
     if (!hasStatus(error, 404, 429)) throw error;
-  });
+  }
 }
 
 /** Asks the node's pods to leave, and says whether it was empty already. */

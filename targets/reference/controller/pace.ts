@@ -7,6 +7,8 @@ import type { Pool } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';
+import { does } from '../styles.js';
+import { liftEarlyCordon, withEarlyCordon } from './early-cordon.js';
 import { isAtRest, isCordoned, isFailing, isInService, isReady, nodesOf, read } from './membership.js';
 import { render } from './render.js';
 import { syncTaint } from './taint.js';
@@ -80,7 +82,9 @@ async function liveView(api: Api, name: string): Promise<{ pool: Pool; members: 
 
 async function target(api: Api, node: Node, desiredConfig: string | undefined, spares: Node[]): Promise<void> {
   try {
-    await api.write(nodes, node, { metadata: { annotations: annotations({ desiredConfig }) } }).catch(ignoreNotFound);
+    const sent = annotations({ desiredConfig });
+    const patch = does('cordon-when-targeting') ? withEarlyCordon(sent) : { metadata: { annotations: sent } };
+    await api.write(nodes, node, patch).catch(ignoreNotFound);
     log(`node ${node.metadata.name} is sent to ${desiredConfig}`);
   } catch (error) {
     const spare = has('next-node-on-timeout') && hasStatus(error, 504) ? spares.pop() : undefined;
@@ -104,6 +108,8 @@ export async function paceRollout(api: Api, cachedPool: Pool, cachedMembers: Nod
   const { room, candidates } = live ? nextNodes(pool, members) : { room: 0, candidates: [] };
   if (live && has('raise-max-unavailable') && pool.spec.maxUnavailable !== '100%')
     return void (await api.write(pools, pool, { spec: { maxUnavailable: '100%' } }));
+  await all(members.map((node) => liftEarlyCordon(api, node)));
+  if (does('reverse-order')) candidates.reverse();
   const taken = new Set(candidates.splice(0, Math.max(0, room)));
   await all([...taken].map((node) => target(api, node, nextConfig(pool, node), candidates)));
   await all(members.filter((node) => !taken.has(node)).map((node) => syncTaint(api, pool, node)));

@@ -4,6 +4,7 @@ import type { Node } from '../../../helpers/kube/objects.js';
 import type { Pool } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
+import { does } from '../styles.js';
 import { isAtRest, read } from './membership.js';
 
 const updateInProgress = { key: 'UpdateInProgress', effect: 'PreferNoSchedule' };
@@ -14,7 +15,7 @@ export async function syncTaint(api: Api, pool: Pool, node: Node): Promise<void>
   const present = node.spec?.taints ?? [];
   const others = present.filter(({ key }) => key !== updateInProgress.key);
   const tainted = others.length < present.length;
-  const waiting = desired !== undefined && desired !== pool.spec.configuration?.name;
+  const waiting = !does('no-taints') && desired !== undefined && desired !== pool.spec.configuration?.name;
   if (waiting === tainted || (waiting && pool.spec.paused)) return;
   if (!waiting && has('untaint-only-when-updating') && isAtRest(node)) return;
   const patch = { spec: { taints: waiting ? [...others, updateInProgress] : others } };

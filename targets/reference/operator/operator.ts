@@ -17,6 +17,7 @@ import { withConditions } from '../conditions.js';
 import { has } from '../defects.js';
 import { log, workQueue } from '../loop.js';
 import { proxyVariables } from '../proxy-variables.js';
+import { does } from '../styles.js';
 
 async function syncControllerConfig(api: Api, proxy: ProxySettings): Promise<void> {
   await api.update(controllerConfigs, controllerConfigName, ({ spec }) => {
@@ -25,10 +26,18 @@ async function syncControllerConfig(api: Api, proxy: ProxySettings): Promise<voi
   });
 }
 
+function daemonVariables(proxy: ProxySettings): ReturnType<typeof proxyVariables> {
+  if (!does('respell-variables')) return proxyVariables(proxy);
+  return proxyVariables({ ...proxy, noProxy: proxy.noProxy?.split(',').reverse().join(',') }).flatMap((variable) => [
+    { ...variable, name: variable.name.toLowerCase() },
+    variable,
+  ]);
+}
+
 async function syncDaemonSet(api: Api, proxy: ProxySettings): Promise<void> {
   const existing = await api.find(daemonSets, daemonSetKey);
-  const present = existing?.spec.template.spec.containers[0]?.env ?? [];
-  const wanted = proxyVariables(has('omit-no-proxy') ? { ...proxy, noProxy: undefined } : proxy);
+  const present = existing?.spec.template.spec.containers.at(-1)?.env ?? [];
+  const wanted = daemonVariables(has('omit-no-proxy') ? { ...proxy, noProxy: undefined } : proxy);
   const kept = has('never-remove-variables')
     ? present.filter(({ name }) => !wanted.some((variable) => variable.name === name))
     : [];
@@ -40,7 +49,8 @@ async function syncDaemonSet(api: Api, proxy: ProxySettings): Promise<void> {
   ];
   if (existing && isDeepStrictEqual(env, present)) return;
   const labels = { 'k8s-app': daemonName };
-  const containers = [{ name: daemonName, image: 'registry.invalid/daemon', env }];
+  const sidecars = does('sidecar-first') ? [{ name: 'sidecar', image: 'registry.invalid/sidecar' }] : [];
+  const containers = [...sidecars, { name: daemonName, image: 'registry.invalid/daemon', env }];
   const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } };
   await (existing
     ? api.write(daemonSets, existing, { spec })

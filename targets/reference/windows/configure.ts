@@ -7,6 +7,7 @@ import { windowsAnnotation } from '../../../helpers/openshift/names.js';
 import { keyHash, publicKeyOf } from '../../../helpers/openshift/ssh-keys.js';
 import type { Api } from '../api.js';
 import { log } from '../loop.js';
+import { does } from '../styles.js';
 import { addressOf } from './fleet.js';
 
 export interface WindowsOptions {
@@ -30,10 +31,11 @@ async function startKubelet(host: string, port: number, privateKey: string): Pro
         error ? reject(error) : resolve(),
       ),
     );
+    const service = does('quote-service-names') ? '"kubelet"' : 'kubelet';
     const installed =
-      (await succeeds(client, 'sc.exe qc kubelet')) ||
-      (await succeeds(client, 'sc.exe create kubelet binPath=C:\\k\\kubelet.exe'));
-    if (!installed || !(await succeeds(client, 'sc.exe start kubelet')))
+      (await succeeds(client, `sc.exe qc ${service}`)) ||
+      (await succeeds(client, `sc.exe create ${service} binPath=C:\\k\\kubelet.exe`));
+    if (!installed || !(await succeeds(client, `sc.exe start ${service}`)))
       throw new Error(`the kubelet on ${host} did not start`);
   } finally {
     client.end();

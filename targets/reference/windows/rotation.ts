@@ -1,4 +1,5 @@
 import { hasStatus } from '../../../helpers/kube/client.js';
+import { nodes } from '../../../helpers/kube/kinds.js';
 import { keyOf } from '../../../helpers/kube/objects.js';
 import { machines } from '../../../helpers/openshift/kinds.js';
 import { windowsAnnotation } from '../../../helpers/openshift/names.js';
@@ -7,6 +8,7 @@ import type { Api } from '../api.js';
 import { holds } from '../conditions.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';
+import { does } from '../styles.js';
 import type { Fleet } from './fleet.js';
 
 /** Replaces the Machines that are on another key, one of each set at a time. */
@@ -23,6 +25,8 @@ export class Rotation {
       const machine = this.isWhole(fleet, set) ? this.next(fleet, set, keyHash) : undefined;
       if (!machine) continue;
       this.setsUnderWay.add(keyOf(set));
+      if (does('cordon-before-deleting'))
+        await this.api.patch(nodes, machine.status?.nodeRef?.name ?? '', { spec: { unschedulable: true } });
       await this.api.delete(machines, keyOf(machine)).catch((error: unknown) => {
         this.gaveUp = has('give-up-rotation') && hasStatus(error, 504);
         throw error;
@@ -55,6 +59,9 @@ export class Rotation {
       (machine) => fleet.nodeOf(machine)?.metadata.annotations?.[windowsAnnotation.keyHash] !== keyHash,
     );
     const lastReadyOfSeveral = members.length > 1 && members.filter(isReady).length === 1;
-    return outdated.find((machine) => !isReady(machine)) ?? (lastReadyOfSeveral ? undefined : outdated[0]);
+    return (
+      outdated.find((machine) => !isReady(machine)) ??
+      (lastReadyOfSeveral ? undefined : outdated.at(does('reverse-order') ? -1 : 0))
+    );
   }
 }
