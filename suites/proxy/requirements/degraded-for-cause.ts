@@ -40,11 +40,12 @@ function hadOutage(history: History, { event }: Report): boolean {
   return hits.length > 1;
 }
 
-/** The operator's view may be behind, so whatever held since its last turn counts. */
+/** The operator's view may be behind, so whatever held since it last turned the same way counts. */
 function wrongTurn(history: History, turn: Report, since: number): Outcome | undefined {
   const states = statesBetween(history, since, turn.rv);
   if (turn.after?.Degraded !== 'True') {
-    if (!states.every(isPausedBehind)) return undefined;
+    const onset = states.findIndex(isPausedBehind);
+    if (onset < 0 || !states.slice(onset).every(isPausedBehind)) return undefined;
     const note = 'the cause still holds';
     return fail('the ClusterOperator stopped being Degraded while the paused master pool was behind', {
       event: turn.event,
@@ -76,8 +77,7 @@ export const degradedForCause = requirement({
       ({ rv, before, after }) => rv > healthy.rv && (before?.Degraded === 'True') !== (after?.Degraded === 'True'),
     );
     for (const [index, turn] of turns.entries()) {
-      const onset = turns.slice(0, index).findLast(({ after }) => after?.Degraded === 'True');
-      const failure = wrongTurn(history, turn, (onset ?? healthy).rv);
+      const failure = wrongTurn(history, turn, (turns[index - 2] ?? healthy).rv);
       if (failure) return failure;
     }
     const settled = history.of('settled');
