@@ -16,6 +16,7 @@ import { daemonSetWriteTimesOut } from './scenarios/daemon-set-write-times-out.j
 import { eachProxyField } from './scenarios/each-proxy-field.js';
 import { pauseSetRevertUnpause } from './scenarios/pause-set-revert-unpause.js';
 import { pausedMasterFallsBehind } from './scenarios/paused-master-falls-behind.js';
+import { pausedMidRollout } from './scenarios/paused-mid-rollout.js';
 import { proxyReachesController } from './scenarios/proxy-reaches-controller.js';
 import { proxyRemoved } from './scenarios/proxy-removed.js';
 import { proxyReplacedWhilePaused } from './scenarios/proxy-replaced-while-paused.js';
@@ -42,6 +43,7 @@ export const proxy: Suite = {
     instantUnpause,
   ],
   scenarios: [
+    pausedMidRollout,
     twoChangesWhilePaused,
     setAndRevert,
     pauseSetRevertUnpause,

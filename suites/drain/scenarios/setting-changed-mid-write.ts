@@ -1,8 +1,9 @@
 import { scenario } from '../../../helpers/world/scenario.js';
 import { keepsSettings } from '../requirements/keeps-settings.js';
+import { recovers } from '../requirements/recovers.js';
 
 export const settingChangedMidWrite = scenario("maxUnavailable is changed between the controller's read and write", {
-  judges: [keepsSettings],
+  judges: [keepsSettings, recovers],
   needs: ['api-faults'],
   async run({ workers, faults }) {
     await Promise.all([workers.addNodes(2), workers.setMaxUnavailable(2)]);
@@ -15,7 +16,8 @@ export const settingChangedMidWrite = scenario("maxUnavailable is changed betwee
     });
     const change = async (): Promise<void> => {
       await faults.untilHit(write);
-      await workers.setMaxUnavailable('50%');
+      // That rounds down to no node, and so allows one.
+      await workers.setMaxUnavailable('10%');
       write.end();
     };
     await Promise.all([workers.changeConfig(), change()]);

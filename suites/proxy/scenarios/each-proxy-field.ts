@@ -8,9 +8,10 @@ export const eachProxyField = scenario('each field of the proxy is set in turn',
   async run({ proxy, pauseAll }) {
     await proxy.addThreeNodes();
     await pauseAll();
+    await proxy.set({ httpProxy: proxyUrl('http-only') });
+    if (!(await proxy.untilDaemonsHaveIt())) return;
     let follows = true;
     for (const settings of [
-      { httpProxy: proxyUrl('http-only') },
       { httpsProxy: proxyUrl('https-only') },
       { httpProxy: proxyUrl('http'), httpsProxy: proxyUrl('https'), noProxy: 'example.invalid,.internal.invalid' },
       { httpsProxy: proxyUrl('guarded', { password: true }) },

@@ -9,7 +9,8 @@ import { PodLister } from './pod-lister.js';
 
 function mustLeave({ metadata }: Pod): boolean {
   const ofDaemonSet = metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet' || has('skip-owned-pods'));
-  return metadata.annotations?.[mirrorPodAnnotation] === undefined && (!ofDaemonSet || has('evict-daemonset-pods'));
+  const isMirror = metadata.annotations?.[mirrorPodAnnotation] !== undefined;
+  return (!isMirror || has('evict-mirror-pods')) && (!ofDaemonSet || has('evict-daemonset-pods'));
 }
 
 const firstSeen = new Map<string, number>();

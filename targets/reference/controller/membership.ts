@@ -3,9 +3,10 @@ import { selects } from '../../../helpers/kube/selectors.js';
 import { annotation, osLabel } from '../../../helpers/openshift/names.js';
 import type { Pool } from '../../../helpers/openshift/objects.js';
 import { holds } from '../conditions.js';
+import { has } from '../defects.js';
 
 export function poolNameOf({ metadata: { labels } }: Node, pools: Pool[]): string | undefined {
-  if (labels?.[osLabel] === 'windows') return undefined;
+  if (labels?.[osLabel] === 'windows' && !has('count-windows-nodes')) return undefined;
   const names = new Set(
     pools.filter(({ spec }) => selects(spec.nodeSelector, labels)).map(({ metadata }) => metadata.name),
   );

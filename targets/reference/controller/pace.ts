@@ -16,7 +16,7 @@ import { syncTaint } from './taint.js';
 function budgetOf({ spec: { maxUnavailable = 1 } }: Pool, size: number): number {
   if (typeof maxUnavailable === 'number') return Math.max(1, maxUnavailable);
   const round = has('round-percentage-up') ? Math.ceil : Math.floor;
-  return Math.max(1, round((Number(maxUnavailable.replace('%', '')) * size) / 100));
+  return Math.max(has('round-down-to-zero') ? 0 : 1, round((Number(maxUnavailable.replace('%', '')) * size) / 100));
 }
 
 const readyAtStart = new Map<string, boolean>();
@@ -51,8 +51,9 @@ function nextNodes(pool: Pool, members: Node[]): { room: number; candidates: Nod
   const candidates = outdated.filter(
     (node) => isReady(node) && isAtRest(node) && (!isCordoned(node) || has('target-cordoned')),
   );
+  const ignoresPause = has('ignore-pause') || (has('finish-rollout-when-paused') && outdated.length < members.length);
   const room =
-    pool.spec.paused && !has('ignore-pause')
+    pool.spec.paused && !ignoresPause
       ? 0
       : budgetOf(pool, members.length) - members.filter((node) => usesBudget(pool, node)).length;
   return { room: Math.min(room, candidates.length), candidates };
