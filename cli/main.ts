@@ -11,6 +11,7 @@ import {
   type LiveOptions,
   maxJobs,
   maxNodes,
+  maxPods,
   type ObserveOptions,
   type ReportOptions,
   type RunOptions,
@@ -133,12 +134,13 @@ withLabOptions(withSuiteOption(run), ['local', 'kind', 'existing'])
   .option('--keep', 'leave the first scenario that fails running, until Ctrl-C');
 withLiveOptions(run.optionsGroup('For --cluster existing:'))
   .option('--allow-disruption', 'consent to machines and a pool of its own')
-  .option('--machine-set <name>', 'the set to clone (default: the first of ready Linux workers)')
+  .option('--machine-set <name>', 'the set to clone (default: the plainest of ready Linux workers)')
   .option('--pod-image <image>', "for the test's pods (default: the daemon's)")
   .option('--proxy-url <url>', 'a working proxy to switch the cluster to (give two)', repeated)
   .option('--allow-proxy-change', 'consent to that: kube-apiserver rolls, and Windows nodes reboot')
   .option('--rotate-key <file>', 'a new Windows private key')
   .option('--allow-key-rotation', 'consent to that: every Windows Machine is replaced, for good')
+  .option('--template-has-key', 'the Windows VM template holds the new public key, as vSphere needs')
   .action(async (options: RunOptions) => exitWith(await (await import('./commands/run.js')).run(options)));
 
 withLabOptions(
@@ -192,11 +194,17 @@ withControlPlaneOptions(
   ),
 )
   .option('--audit-log <file>', 'where the API server logs what is asked of it with the printed kubeconfig')
+  .option(
+    '--awkward',
+    'add what real clusters have: odd MachineSets, a read-only account, restarts and dead connections',
+  )
+  .option('--pods <n>', 'add this many idle pods', wholeNumber(0, maxPods))
   .action(async (options: UpOptions) => exitWith(await (await import('./commands/up.js')).up(options)));
 
 withKubeconfigOptions(
   program.command('observe').description('record a live cluster and judge it, without a single write'),
 )
+  .option('--target <file>', 'a target file with an identity and expected failures, and no roles')
   .option('--for <duration>', 'stop by itself after this long (default: at Ctrl-C)', duration)
   .option('--out <dir>', 'where histories and reports go (default: a new folder in results/)')
   .action(async (options: ObserveOptions) => exitWith(await (await import('./commands/observe.js')).observe(options)));

@@ -40,15 +40,17 @@ async function install(client: KubeClient, definition: AnyObject): Promise<void>
 }
 
 /** Histories order changes across kinds by version, which holds only if all kinds are kept in one etcd. */
-export async function verifySharedVersions(client: KubeClient): Promise<void> {
-  const versions: number[] = [];
-  for (const kind of [namespaces, pools, nodes, pools, namespaces] as Kind[]) {
-    versions.push(versionOf(await client.list(kind, { limit: '1' })));
-  }
-  if (!versions.every((version, index) => version >= (versions[index - 1] ?? 1))) {
-    throw new SetupError(
-      'This cluster keeps nodes and pools in separate stores, so their changes cannot be ordered. Use --cluster local.',
-    );
+export async function verifySharedVersions(client: KubeClient, kinds: Kind[] = [pools, nodes]): Promise<void> {
+  const version = async (kind: Kind): Promise<number> => versionOf(await client.listMetadata(kind, { limit: '1' }));
+  // It only reads: a list from another store does not fall between two lists from this one.
+  let before = await version(namespaces);
+  for (const kind of kinds) {
+    const [own, after] = [await version(kind), await version(namespaces)];
+    if (!(before >= 1 && own >= before && after >= own))
+      throw new SetupError(
+        `This cluster keeps ${kind.plural} and namespaces in separate stores, so changes cannot be ordered. Use --cluster local.`,
+      );
+    before = after;
   }
 }
 

@@ -19,7 +19,7 @@ const fields: Record<keyof RunOptions, z.ZodType> = {
   ...{ nodes: z.int().min(1).max(maxNodes), jobs: z.int().min(1).max(maxJobs), seed: z.int().min(0), out: text },
   ...{ rerunFailed: text, schedule: text, keep: flag, kubeconfig: text, context: text, settle: ms, progress: ms },
   ...{ allowDisruption: flag, machineSet: text, podImage: text, proxyUrl: list, allowProxyChange: flag },
-  ...{ rotateKey: text, allowKeyRotation: flag },
+  ...{ rotateKey: text, allowKeyRotation: flag, templateHasKey: flag },
   shard: z
     .object({ index: z.int().min(1), count: z.int().max(maxShards) })
     .refine(({ index, count }) => index <= count, 'the index is beyond the count'),

@@ -35,10 +35,14 @@ export interface LiveOptions {
 export interface ObserveOptions extends LiveOptions {
   out?: string;
   for?: number;
+  /** A file with an identity and expected failures. */
+  target?: string;
 }
 
 export interface UpOptions extends Pick<RunOptions, 'suite' | 'target' | 'set' | 'defect' | 'assets' | 'crds'> {
   auditLog?: string;
+  awkward?: boolean;
+  pods?: number;
 }
 
 export interface RunOptions extends LabOptions, LiveOptions, SuiteOptions {
@@ -49,6 +53,7 @@ export interface RunOptions extends LabOptions, LiveOptions, SuiteOptions {
   allowProxyChange?: boolean;
   rotateKey?: string;
   allowKeyRotation?: boolean;
+  templateHasKey?: boolean;
   target: string;
   set?: string[];
   defect?: string;
@@ -74,6 +79,7 @@ export interface ReportOptions extends SuiteOptions {
 export const defaultNodes = 50;
 export const maxNodes = 5000;
 export const maxJobs = 32;
+export const maxPods = 50_000;
 
 export const runDefaults = { target: 'reference', cluster: 'local', level: 'core', nodes: defaultNodes } as const;
 
@@ -93,6 +99,7 @@ const onlyFor: Record<string, (keyof RunOptions)[]> = {
     'allowProxyChange',
     'rotateKey',
     'allowKeyRotation',
+    'templateHasKey',
   ],
 };
 
@@ -108,6 +115,4 @@ export function assertFitsCluster(options: Partial<RunOptions>): void {
         `--${flag} is for --cluster ${clusters.replace(' ', ' or ')}. Leave it out, or choose that cluster.`,
       );
   }
-  if (options.cluster === 'existing' && options.target !== 'reference')
-    throw new SetupError('--cluster existing judges the implementation that is installed there. Leave --target out.');
 }

@@ -4,17 +4,20 @@ import { join, resolve } from 'node:path';
 import { customKinds } from '../clusters/crds.js';
 import { crdSources } from '../clusters/lab.js';
 import { ensureAssets } from '../clusters/local/assets.js';
-import { startControlPlane } from '../clusters/local/control-plane.js';
+import { type ControlPlane, startControlPlane } from '../clusters/local/control-plane.js';
 import { installCrds } from '../clusters/prepare.js';
 import type { RoleSet, ScenarioEnv } from '../helpers/harness/env.js';
 import { Harness } from '../helpers/harness/harness.js';
 import type { Role } from '../helpers/history/events.js';
+import { kubeconfigFor } from '../helpers/kube/kubeconfig.js';
 import { clusterVersions } from '../helpers/openshift/kinds.js';
 import { assertSandbox } from '../helpers/sandbox/sandbox.js';
 import { untilAborted } from '../helpers/system/abort.js';
 import { loopbackCertificate } from '../helpers/system/certificate.js';
 import { Scratch } from '../helpers/system/scratch.js';
 import { messageOf, SetupError } from '../helpers/system/setup-error.js';
+import { addIdlePods, addReaderRole, offerMishaps } from '../helpers/world/playground/awkward.js';
+import { startLoadBalancer } from '../helpers/world/playground/load-balancer.js';
 import { buildPlayground } from '../helpers/world/playground/playground.js';
 import { rolesFor } from '../targets/launcher.js';
 import { loadCatalogue } from './catalogue.js';
@@ -28,8 +31,27 @@ export interface Playground {
   /** Holds the logs. */
   folder: string;
   kubeconfigPath: string;
+  /** Under `awkward`, that of an account that may only read. */
+  readerKubeconfigPath?: string;
   /** Resolves, with the reason, if it breaks. */
   broke: Promise<string>;
+}
+
+const restartMs = 120_000;
+
+/** Returns the path of the reader's kubeconfig. Its requests go through a load balancer. */
+async function addReaderAndMishaps(plane: ControlPlane, harness: Harness, folder: string): Promise<string> {
+  const balancer = await startLoadBalancer(plane.readerEndpoint.server, () => plane.serving);
+  // The simulated kubelets and controllers wait for the API server, as real ones do.
+  plane.client.connection.patienceMs = restartMs;
+  await addReaderRole(harness.client);
+  await offerMishaps(harness, {
+    'restart-api-server': () => plane.restart(),
+    'silence-connections': () => balancer.silence(),
+  });
+  const path = join(folder, 'reader-kubeconfig');
+  writeFileSync(path, kubeconfigFor({ ...plane.readerEndpoint, server: balancer.server }));
+  return path;
 }
 
 export async function startPlayground(options: UpOptions, say: (line: string) => void): Promise<Playground> {
@@ -43,7 +65,10 @@ export async function startPlayground(options: UpOptions, say: (line: string) =>
   const [assets, certificate] = await Promise.all([ensureAssets(options.assets, say), loopbackCertificate()]);
   const scratch = Scratch.create();
   for (const [role, { sandbox }] of Object.entries(roles)) if (sandbox) await assertSandbox(role, scratch);
-  const plane = await startControlPlane(assets, scratch, certificate, options.auditLog && resolve(options.auditLog));
+  const { auditLog, awkward, pods } = options;
+  const plane = await startControlPlane(assets, scratch, certificate, auditLog && resolve(auditLog), {
+    lifelike: awkward,
+  });
   const cluster = { kind: 'local', version: await installCrds(plane.client, crds), kubeconfig: plane.kubeconfig };
 
   const folder = scratch.folder('up');
@@ -61,7 +86,8 @@ export async function startPlayground(options: UpOptions, say: (line: string) =>
   const harness = new Harness(env, plane.client.connection, header, () => undefined);
   try {
     await harness.start();
-    await buildPlayground(harness, target.identity.version ?? '0.0.0');
+    await buildPlayground(harness, target.identity.version ?? '0.0.0', { awkward });
+    if (pods) await addIdlePods(harness.client, pods);
   } catch (error) {
     const dead = harness.processes.find(({ firstExit }) => firstExit);
     throw new SetupError(
@@ -70,6 +96,7 @@ export async function startPlayground(options: UpOptions, say: (line: string) =>
   }
   const kubeconfigPath = join(folder, 'kubeconfig');
   writeFileSync(kubeconfigPath, plane.visitorKubeconfig);
+  const readerKubeconfigPath = awkward ? await addReaderAndMishaps(plane, harness, folder) : undefined;
   const broke = untilAborted(harness.stopped).then(() => String(harness.stopped.reason));
-  return { target: target.name, folder, kubeconfigPath, broke };
+  return { target: target.name, folder, kubeconfigPath, readerKubeconfigPath, broke };
 }

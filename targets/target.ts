@@ -71,6 +71,26 @@ export function defectsOf(name: string): Record<string, Defect> {
   }
 }
 
+/** What a target file says of an implementation that is installed on a live cluster. */
+export type InstalledTarget = Pick<Target, 'name' | 'identity' | 'expectedFailures'>;
+
+/** A file with roles is refused: its user would believe that those programs were judged. */
+export function loadInstalledTarget({ name, known }: Pick<TargetRequest, 'name' | 'known'>): InstalledTarget {
+  const layers = new Layers(name);
+  const { content } = layers;
+  if (Object.values(content.roles ?? {}).some(Boolean))
+    throw new SetupError(
+      '--cluster existing judges the implementation that is installed there. Leave --target out, or name a file that has an identity and expectedFailures, and no roles.',
+    );
+  const variables = new Variables(layers, new Map());
+  variables.require(content.identity, ['identity']);
+  return {
+    name: content.name,
+    identity: fillDeep(asText(content.identity), variables.values),
+    expectedFailures: resolveExpectedFailures(layers, known),
+  };
+}
+
 export function loadTarget({ name, set = new Map(), defect, known }: TargetRequest): Target {
   const layers = new Layers(name);
   const { content } = layers;

@@ -12,6 +12,10 @@ export interface KubeconfigChoice {
 
 // Long enough for the API servers to roll, as they do when the proxy changes.
 const outageMs = 10 * 60_000;
+// As kubectl pages.
+const pageSize = 500;
+// The end of a watch comes with a bookmark, so short watches also keep short what a restart makes us read again.
+const watchSeconds = 10;
 
 /** The only place where the user's kubeconfig is read. Once the cluster has answered, requests outlast its outages. */
 export async function connectToUserCluster({ kubeconfig, context }: KubeconfigChoice): Promise<UserConnection> {
@@ -36,5 +40,5 @@ export async function connectToUserCluster({ kubeconfig, context }: KubeconfigCh
         `The cluster of context ${connection.context} at ${connection.server.origin} cannot be read: ${messageOf(error)}. ${remedy}`,
       );
     });
-  return Object.assign(connection, { patienceMs: outageMs });
+  return Object.assign(connection, { patienceMs: outageMs, pageSize, watchSeconds });
 }

@@ -3,25 +3,27 @@ import type { KubeClient } from '../../helpers/kube/client.js';
 import { AuthorizationV1Api } from '../../helpers/kube/client-node.js';
 import * as kinds from '../../helpers/kube/kinds.js';
 import { isTrue } from '../../helpers/kube/objects.js';
-import { selects } from '../../helpers/kube/selectors.js';
 import { typedClient } from '../../helpers/kube/typed.js';
 import * as openshiftKinds from '../../helpers/openshift/kinds.js';
 import {
   machineNamespace,
-  machineSetLabel,
-  nodeRoleLabel,
+  operatorNamespace,
+  userDataSecret,
   windowsAnnotation,
-  windowsMachineLabel,
   windowsNamespace,
 } from '../../helpers/openshift/names.js';
-import type { Machine, MachineSet } from '../../helpers/openshift/objects.js';
-import { SetupError, suggestion } from '../../helpers/system/setup-error.js';
+import type { Machine } from '../../helpers/openshift/objects.js';
+import { platformOf, userDataOf } from '../../helpers/openshift/provider-spec.js';
+import { nameOf } from '../../helpers/openshift/windows.js';
+import { SetupError } from '../../helpers/system/setup-error.js';
 import type { Survey } from './survey.js';
+
+export { machineSetToClone } from './source-set.js';
 
 type Permission = [kind: kinds.Kind, verbs: string[], namespace?: string];
 
-const reading = ['list', 'watch'];
-const owning = ['create', 'patch', 'update', 'delete'];
+const reading = ['get', 'list', 'watch'];
+const owning = ['get', 'create', 'patch', 'update', 'delete'];
 
 function permissionsFor(consents: Set<string | undefined>): Permission[] {
   const watched = [
@@ -46,7 +48,15 @@ function permissionsFor(consents: Set<string | undefined>): Permission[] {
     [kinds.nodes, ['patch', 'update']],
     [openshiftKinds.machineSets, owning, machineNamespace],
     [openshiftKinds.machines, ['patch'], machineNamespace],
-    ...(consents.has('proxy') ? [[openshiftKinds.proxies, ['patch', 'update', ...reading]] as Permission] : []),
+    [{ ...kinds.pods, plural: 'pods/log' }, ['get'], operatorNamespace],
+    ...(consents.has('proxy')
+      ? ([
+          [openshiftKinds.proxies, ['patch', 'update', ...reading]],
+          [openshiftKinds.controllerConfigs, reading],
+          [openshiftKinds.clusterOperators, reading],
+          [kinds.daemonSets, reading],
+        ] as Permission[])
+      : []),
     ...(consents.has('key')
       ? ([
           [kinds.secrets, reading],
@@ -58,18 +68,29 @@ function permissionsFor(consents: Set<string | undefined>): Permission[] {
 
 export async function assertPermissions(client: KubeClient, consents: Set<string | undefined>): Promise<void> {
   const reviews = typedClient(client.connection, AuthorizationV1Api);
-  const lacking: string[] = [];
-  for (const [{ apiVersion, plural: resource }, verbs, namespace] of permissionsFor(consents)) {
+  const lacking = new Set<string>();
+  for (const [{ apiVersion, plural }, verbs, namespace] of permissionsFor(consents)) {
     const group = apiVersion.includes('/') ? apiVersion.split('/')[0] : '';
-    const review = async (verb: string): Promise<void> => {
-      const spec = { resourceAttributes: { group, resource, verb, namespace } };
-      const { status } = await reviews.createSelfSubjectAccessReview({ body: { spec } });
-      if (!status?.allowed) lacking.push(`${verb} ${resource}`);
+    const [resource, subresource] = plural.split('/');
+    const review = async (verb: string): Promise<string[]> => {
+      const spec = { resourceAttributes: { group, resource, subresource, verb, namespace } };
+      return (await reviews.createSelfSubjectAccessReview({ body: { spec } })).status?.allowed ? [] : [verb];
     };
-    await Promise.all(verbs.map(review));
+    for (const verb of (await Promise.all(verbs.map(review))).flat()) lacking.add(`${verb} ${plural}`);
   }
-  if (lacking.length > 0)
-    throw new SetupError(`This account may not ${lacking.join(', ')}. Use a cluster administrator's.`);
+  if (lacking.size > 0)
+    throw new SetupError(`This account may not ${[...lacking].join(', ')}. Use a cluster administrator's.`);
+}
+
+// Before 4.13 an eviction cannot be told from a deletion, and 4.14 is the first release whose source was compared.
+const oldestMinor = 27;
+
+export function assertSupported({ kubernetesVersion }: Survey): void {
+  const minor = Number(/^v1\.(\d+)/.exec(kubernetesVersion)?.[1]);
+  if (minor < oldestMinor)
+    throw new SetupError(
+      `This cluster runs Kubernetes ${kubernetesVersion}, and a live run needs 1.${oldestMinor} (OpenShift 4.14) or later. Nothing was changed. Judge that version in the lab.`,
+    );
 }
 
 export function assertHealthy({ clusterVersion, operator, pools }: Survey): void {
@@ -88,33 +109,21 @@ export function assertHealthy({ clusterVersion, operator, pools }: Survey): void
   if (unwell) refuse(`Pool ${unwell.metadata.name} is not Updated, or is Degraded. Wait for it, or repair it first.`);
 }
 
-/** A set whose machines are plain Linux workers, so that the clone's nodes are in no other custom pool. */
-export function machineSetToClone({ machineSets, pools }: Survey, name: string | undefined): MachineSet {
-  const fits = ({ spec: { template } }: MachineSet): boolean => {
-    const labels = { ...template.spec.metadata?.labels, [nodeRoleLabel('worker')]: '' };
-    const inOtherPool = pools.some(
-      ({ metadata, spec }) => metadata.name !== 'worker' && selects(spec.nodeSelector, labels),
-    );
-    return (
-      !inOtherPool &&
-      !selects({ matchLabels: windowsMachineLabel }, template.metadata.labels) &&
-      machineSetLabel in template.metadata.labels
-    );
-  };
-  const candidates = machineSets.filter(fits);
-  const chosen = name
-    ? candidates.find(({ metadata }) => metadata.name === name)
-    : candidates.find(({ status }) => status?.readyReplicas);
-  if (chosen) return chosen;
-  const names = candidates.map(({ metadata }) => metadata.name);
-  throw new SetupError(
-    name
-      ? `--machine-set ${name} is no set of plain Linux workers. ${suggestion(name, names)}`
-      : 'No MachineSet of plain Linux workers has a ready machine. Name one to clone with --machine-set.',
-  );
+/** Where an instance is known to take its key from the user data. On vSphere the key is part of the VM template. */
+const keyInUserData = ['AWS', 'Azure', 'GCP'];
+
+/** Why a replacement might boot with the old key. The operator would then delete it, and the next, without end. */
+function whyOldKeyMayStay({ spec }: Pick<Machine, 'spec'>): string | undefined {
+  const [platform, userData = nameOf(userDataSecret)] = [platformOf(spec), userDataOf(spec)];
+  if (platform && !keyInUserData.includes(platform))
+    return `on ${platform} a new Machine may get its key from its image`;
+  return userData === nameOf(userDataSecret) ? undefined : `a new Machine boots with the Secret ${userData}`;
 }
 
-export function assertRotatable({ windowsMachines, ownWindowsHosts, nodes }: Survey): void {
+export function assertRotatable(
+  { windowsMachines, machineSets, ownWindowsHosts, nodes }: Survey,
+  { templateHasKey = false } = {},
+): void {
   const refuse = (why: string): never => {
     throw new SetupError(`The key is not rotated: ${why} Leave --rotate-key out to judge the rest.`);
   };
@@ -141,4 +150,14 @@ export function assertRotatable({ windowsMachines, ownWindowsHosts, nodes }: Sur
   if (byoh.length > 0) refuse(`the operator would be locked out of the bring-your-own hosts ${byoh.join(', ')}.`);
   if (ownerless) refuse(`no MachineSet would replace the Machine ${ownerless.metadata.name}.`);
   if (unhealthy) refuse(`the Machine ${unhealthy.metadata.name} is not healthy.`);
+  const templates = machineSets
+    .filter(({ metadata }) =>
+      windowsMachines.some((machine) => machine.metadata.ownerReferences?.some(({ name }) => name === metadata.name)),
+    )
+    .map(({ spec }) => spec.template);
+  const risk = [...windowsMachines, ...templates].map(whyOldKeyMayStay).find(Boolean);
+  if (risk && !templateHasKey)
+    refuse(
+      `${risk}, so every replacement could refuse the new key and the Windows nodes would be lost. Once that holds the new public key, add --template-has-key.`,
+    );
 }

@@ -7,12 +7,14 @@ import { nodes } from '../../helpers/kube/kinds.js';
 import type { KubeObject } from '../../helpers/kube/objects.js';
 import { controllerConfigs, machineConfigs, machines, pools, proxies } from '../../helpers/openshift/kinds.js';
 import {
+  configRoleLabel,
   controllerConfigName,
   machineSetLabel,
   nodeRoleLabel,
   proxyName,
   readAnnotations,
 } from '../../helpers/openshift/names.js';
+import { ownPoolName } from '../../helpers/world/live/own-pool.js';
 
 /** What blocks a drain goes before the Machines do, and a pool, which owns its rendered configs, after them. */
 const order = [
@@ -86,12 +88,22 @@ export class Undo {
         .catch(ignoreNotFound);
       this.say(`Deleted ${kind} ${name}`);
     }
+    if (kind === 'MachineConfigPool' && name === ownPoolName(this.journal.run)) await this.removeConfigsOf(name);
     if (kind !== 'MachineSet') return undefined;
     const gone = async (): Promise<boolean> =>
       (await this.client.list(machines, { labelSelector: `${machineSetLabel}=${name}` })).items.length === 0;
     return (await this.until(gone))
       ? undefined
       : `The Machines of set ${name} were still there after ${seconds(this.timing.progressMs)}.`;
+  }
+
+  /** OpenShift's controller writes configs for every pool when it starts, and nothing owns them. */
+  private async removeConfigsOf(pool: string): Promise<void> {
+    const { items } = await this.client.listMetadata(machineConfigs, { labelSelector: `${configRoleLabel}=${pool}` });
+    for (const { metadata } of items.filter(({ metadata }) => metadata.labels?.[runLabel] === undefined)) {
+      await this.client.delete(machineConfigs, metadata.name, { preconditions: { uid: metadata.uid } });
+      this.say(`Deleted MachineConfig ${metadata.name}`);
+    }
   }
 
   private async hasNodes(pool: string): Promise<boolean> {

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pRetry from 'p-retry';
 import { KubeClient } from '../../helpers/kube/client.js';
-import { connect, kubeconfigFor } from '../../helpers/kube/kubeconfig.js';
+import { connect, type Endpoint, kubeconfigFor } from '../../helpers/kube/kubeconfig.js';
 import type { Certificate } from '../../helpers/system/certificate.js';
 import { freePorts } from '../../helpers/system/ports.js';
 import { describeExit, ProcessGroup } from '../../helpers/system/process-group.js';
@@ -15,8 +15,19 @@ export interface ControlPlane {
   kubeconfig: string;
   /** For another user, whose requests alone go to the audit log. */
   visitorKubeconfig: string;
+  /** For the user `reader`, who may do only what RBAC allows. It needs `lifelike`. */
+  readerEndpoint: Endpoint;
   client: KubeClient;
+  /** Whether the API server is up and ready. */
+  readonly serving: boolean;
+  /** Kills the API server, and resolves when a new one is ready. */
+  restart(): Promise<void>;
   stop(): Promise<void>;
+}
+
+export interface PlaneOptions {
+  /** RBAC is on, and etcd reports its progress to quiet watches as often as OpenShift's does. */
+  lifelike?: boolean;
 }
 
 const bootMs = 120_000;
@@ -62,32 +73,34 @@ const goEnvironment = { GOGC: '200' };
 const auditPolicy = {
   apiVersion: 'audit.k8s.io/v1',
   kind: 'Policy',
-  rules: [{ level: 'Metadata', users: ['visitor'] }],
+  rules: [{ level: 'Metadata', users: ['visitor', 'reader'] }],
 };
 
 async function boot(
   assets: Assets,
   scratch: Scratch,
   certificate: Certificate,
-  auditLog?: string,
+  auditLog: string | undefined,
+  { lifelike }: PlaneOptions,
 ): Promise<ControlPlane> {
   const cwd = scratch.folder('cluster');
-  const [token = '', visitorToken = ''] = [1, 2].map(() => randomBytes(24).toString('hex'));
+  const [token = '', visitorToken = '', readerToken = ''] = [1, 2, 3].map(() => randomBytes(24).toString('hex'));
   const [port] = await freePorts(1);
   writeFileSync(join(cwd, 'tls.crt'), certificate.cert);
   writeFileSync(join(cwd, 'tls.key'), certificate.key);
   writeFileSync(
     join(cwd, 'tokens.csv'),
-    `${token},nlc,nlc,system:masters\n${visitorToken},visitor,visitor,system:masters\n`,
+    `${token},nlc,nlc,system:masters\n${visitorToken},visitor,visitor,system:masters\n${readerToken},reader,reader\n`,
   );
   writeFileSync(join(cwd, 'audit.json'), JSON.stringify(auditPolicy));
   const auditFlags = auditLog ? ['--audit-policy-file=audit.json', `--audit-log-path=${auditLog}`] : [];
 
-  const start = (...command: string[]): ProcessGroup => new ProcessGroup(scratch, { command, cwd, env: goEnvironment });
-  const programs = {
-    etcd: start(assets.etcd, ...etcdFlags),
-    'kube-apiserver': start(assets.apiServer, ...apiServerFlags, ...auditFlags, `--secure-port=${port}`),
-  };
+  // As a variable, since a flag that a version of etcd does not know would stop it.
+  const env = { ...goEnvironment, ...(lifelike && { ETCD_EXPERIMENTAL_WATCH_PROGRESS_NOTIFY_INTERVAL: '5s' }) };
+  const ownFlags = [...auditFlags, ...(lifelike ? ['--authorization-mode=RBAC'] : []), `--secure-port=${port}`];
+  const start = (...command: string[]): ProcessGroup => new ProcessGroup(scratch, { command, cwd, env });
+  const startApiServer = (): ProcessGroup => start(assets.apiServer, ...apiServerFlags, ...ownFlags);
+  const programs = { etcd: start(assets.etcd, ...etcdFlags), 'kube-apiserver': startApiServer() };
   const endpoint = { server: `https://127.0.0.1:${port}`, ca: certificate.cert };
   const kubeconfig = kubeconfigFor({ ...endpoint, token });
   const client = new KubeClient(await connect(kubeconfig));
@@ -100,8 +113,10 @@ async function boot(
   };
 
   const died = new AbortController();
-  for (const [name, program] of Object.entries(programs)) {
+  const replaced = new WeakSet<ProcessGroup>();
+  const watchOver = (name: keyof typeof programs, program = programs[name]): void =>
     void program.exited.then((exit) => {
+      if (replaced.has(program)) return;
       const death = `${name} exited with ${describeExit(exit)}`;
       died.abort(new Error(`${death}:\n${program.lastLines}`));
       if (!serving) return;
@@ -110,12 +125,34 @@ async function boot(
       // Without etcd the API server lets each request hang until it times out.
       for (const other of Object.values(programs)) other.signal('SIGKILL');
     });
-  }
-  try {
+  const untilReady = async (): Promise<void> => {
     const polling = { retries: Infinity, factor: 1, minTimeout: 50, maxRetryTime: bootMs, signal: died.signal };
     await pRetry(() => client.send('GET', '/readyz'), polling);
     serving = true;
-    return { kubeconfig, visitorKubeconfig: kubeconfigFor({ ...endpoint, token: visitorToken }), client, stop };
+  };
+  const restart = async (): Promise<void> => {
+    serving = false;
+    replaced.add(programs['kube-apiserver']);
+    await programs['kube-apiserver'].kill();
+    programs['kube-apiserver'] = startApiServer();
+    watchOver('kube-apiserver');
+    await untilReady();
+  };
+  watchOver('etcd');
+  watchOver('kube-apiserver');
+  try {
+    await untilReady();
+    return {
+      kubeconfig,
+      visitorKubeconfig: kubeconfigFor({ ...endpoint, token: visitorToken }),
+      readerEndpoint: { ...endpoint, token: readerToken },
+      client,
+      get serving() {
+        return serving;
+      },
+      restart,
+      stop,
+    };
   } catch (error) {
     await stop();
     throw new SetupError(
@@ -130,8 +167,13 @@ export function startControlPlane(
   scratch: Scratch,
   certificate: Certificate,
   auditLog?: string,
+  options: PlaneOptions = {},
 ): Promise<ControlPlane> {
   // Another program can take the port between choosing and binding it.
   const shouldRetry = ({ error }: { error: Error }): boolean => error.message.includes('address already in use');
-  return pRetry(() => boot(assets, scratch, certificate, auditLog), { retries: 3, minTimeout: 0, shouldRetry });
+  return pRetry(() => boot(assets, scratch, certificate, auditLog, options), {
+    retries: 3,
+    minTimeout: 0,
+    shouldRetry,
+  });
 }

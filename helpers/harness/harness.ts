@@ -34,6 +34,7 @@ export class Harness extends Recording {
       header,
       announce,
       facts: env.facts,
+      ignoresGaps: env.openEnded,
       secrets: Object.values(env.roles).flatMap(({ secrets }) => secrets),
     });
     this.apiProxy = new FaultProxy(

@@ -5,25 +5,36 @@ import type { Secrets } from '../history/secrets.js';
 import type { HistoryWriter } from '../history/writer.js';
 import type { KubeClient } from '../kube/client.js';
 import { groupPath, type Kind, namespaces } from '../kube/kinds.js';
-import { Mirror } from '../kube/mirror.js';
+import { type Gap, Mirror, type MirrorListener } from '../kube/mirror.js';
 import { keyOf, type KubeObject, versionOf } from '../kube/objects.js';
 import type { RequestInfo } from '../kube/request-info.js';
+import { dropIdleConnections } from '../kube/transport.js';
 import { recordedKinds } from '../openshift/extract.js';
 import { messageOf } from '../system/setup-error.js';
 
 const catchUpMs = 30_000;
+// A live watch may first have to be found dead, and then read back what it missed.
+const liveCatchUpMs = 120_000;
 
 /** Narrows what is recorded. An object that stops being kept counts as deleted. */
 export interface Scope {
   /** Only these kinds are watched. */
   keeps: Partial<Record<KindName, (object: KubeObject) => boolean>>;
-  queries?: Partial<Record<KindName, Record<string, string>>>;
+  /** Several are watched side by side, and must not overlap. */
+  queries?: Partial<Record<KindName, Query | Query[]>>;
+  /** Kinds of which no object that matters can come and go while a watch is down. */
+  steady?: KindName[];
+  /** A gap in the watch on one of these is left to the checkers. Any other ends the history. */
+  outlastsGaps?: KindName[];
 }
+
+type Query = Record<string, string>;
 
 type FactListener = (kind: KindName, object: KubeObject, before: Facts | undefined, after: Facts | undefined) => void;
 
 interface Watched {
-  mirror: Mirror<KubeObject>;
+  kind: Kind;
+  mirrors: Mirror<KubeObject>[];
   facts: Map<string, object>;
 }
 
@@ -41,6 +52,8 @@ export class Recorder implements Snapshot {
     private readonly secrets: Secrets,
     private readonly scope?: Scope,
     own: readonly OwnFacts[] = [],
+    /** For a history that nobody judges. */
+    private readonly ignoresGaps = false,
   ) {
     for (const name of Object.keys(scope?.keeps ?? recordedKinds) as KindName[]) {
       const record = (object: KubeObject, deleted: boolean): void => this.recordFacts(name, object, deleted);
@@ -51,12 +64,18 @@ export class Recorder implements Snapshot {
   }
 
   async start(): Promise<void> {
-    await Promise.all([...this.watched.values()].map(({ mirror }) => mirror.start()));
+    await Promise.all(this.mirrors.map((mirror) => mirror.start()));
     this.listed = true;
   }
 
   stop(): void {
-    for (const { mirror } of this.watched.values()) mirror.stop();
+    for (const mirror of this.mirrors) mirror.stop();
+  }
+
+  /** After this, nothing waits on a connection that may be dead, and no sync trusts one. */
+  reconnect(): void {
+    dropIdleConnections(this.client.connection);
+    for (const mirror of this.mirrors) mirror.reconnect();
   }
 
   get<K extends KindName>(kind: K, key: string): Facts<K> | undefined;
@@ -78,7 +97,8 @@ export class Recorder implements Snapshot {
 
   /** The whole objects, for actors. */
   objects<T extends KubeObject>(kind: Kind<T>): ReadonlyMap<string, T> {
-    return (this.watched.get(kind.kind)?.mirror.objects ?? new Map()) as Map<string, T>;
+    const parts = this.watched.get(kind.kind)?.mirrors.map(({ objects }) => objects as Map<string, T>) ?? [];
+    return parts.length === 1 && parts[0] ? parts[0] : new Map(parts.flatMap((part) => [...part]));
   }
 
   on<T extends KubeObject>(kind: Kind<T>, listener: (object: T, deleted: boolean) => void): void {
@@ -101,32 +121,45 @@ export class Recorder implements Snapshot {
 
   /** Resolves once the live view shows a write. */
   async shows(kind: string, rv: number): Promise<void> {
-    const mirror = this.watched.get(kind)?.mirror;
-    if (mirror) await this.until(kind, () => mirror.version >= rv);
+    for (const mirror of this.watched.get(kind)?.mirrors ?? []) {
+      // A watch with a selector may never hear of the write.
+      if (Object.keys(mirror.query).length > 0) await this.catchUpWith(kind, mirror, rv);
+      else await this.until(kind, () => mirror.version >= rv);
+    }
   }
 
   /** The same for every watch on the resource that was written. */
   async showsWrite(write: RequestInfo, rv: number): Promise<void> {
-    for (const [name, { mirror }] of this.watched) {
-      const { apiVersion, plural } = mirror.kind;
+    for (const [name, { kind }] of this.watched) {
+      const { apiVersion, plural } = kind;
       if (plural === write.resource && groupPath(apiVersion) === write.groupPath) await this.shows(name, rv);
     }
   }
 
-  /** Brings every watch up to date, and returns the version up to which the history is now complete. */
-  async catchUp(): Promise<number> {
-    const versions = await Promise.all(
-      [...this.watched].map(async ([name, { mirror }]) => {
-        const list = await this.client.listMetadata(mirror.kind, mirror.query);
-        const listed = new Set(list.items.map(keyOf));
-        const newest = list.items.reduce((rv, item) => Math.max(rv, versionOf(item)), 0);
-        const deletionsSeen = (): boolean =>
-          [...mirror.objects].every(([key, object]) => listed.has(key) || versionOf(object) > versionOf(list));
-        await this.until(name, () => mirror.version >= newest && deletionsSeen());
-        return versionOf(list);
-      }),
-    );
-    return Math.min(...versions);
+  /**
+   * Brings every watch up to date, and returns the version up to which the history is now complete. A watch that has
+   * reached `enough` is taken as it is, which saves a list.
+   */
+  async catchUp(enough = Infinity): Promise<number> {
+    const all = [...this.watched].flatMap(([name, { mirrors }]) => mirrors.map((mirror) => ({ name, mirror })));
+    return Math.min(...(await Promise.all(all.map(({ name, mirror }) => this.catchUpWith(name, mirror, enough)))));
+  }
+
+  private get mirrors(): Mirror<KubeObject>[] {
+    return [...this.watched.values()].flatMap(({ mirrors }) => mirrors);
+  }
+
+  private async catchUpWith(name: string, mirror: Mirror<KubeObject>, enough: number): Promise<number> {
+    if (mirror.version >= enough) return mirror.version;
+    const list = await this.client.listMetadata(mirror.kind, mirror.query);
+    const listed = new Set(list.items.map(keyOf));
+    const newest = list.items.reduce((rv, item) => Math.max(rv, versionOf(item)), 0);
+    const deletionsSeen = (): boolean =>
+      [...mirror.objects].every(([key, object]) => listed.has(key) || versionOf(object) > versionOf(list));
+    // A live watch that is down may still turn out to have a gap.
+    const inTouch = (): boolean => !this.scope || mirror.connected;
+    await this.until(name, () => inTouch() && mirror.version >= newest && deletionsSeen());
+    return versionOf(list);
   }
 
   private until(name: string, condition: () => boolean): Promise<void> {
@@ -137,15 +170,18 @@ export class Recorder implements Snapshot {
         stopWaiting();
         resolve();
       };
-      const timer = setTimeout(() => {
-        stopWaiting();
-        reject(new Error(`the watch on ${name} objects fell behind`));
-      }, catchUpMs).unref();
+      const timer = setTimeout(
+        () => {
+          stopWaiting();
+          reject(new Error(`the watch on ${name} objects fell behind`));
+        },
+        this.scope ? liveCatchUpMs : catchUpMs,
+      ).unref();
       const stopWaiting = (): void => {
         clearTimeout(timer);
-        this.emitter.off(name, check);
+        this.emitter.off(name, check).off('advanced', check);
       };
-      this.emitter.on(name, check);
+      this.emitter.on(name, check).on('advanced', check);
     });
   }
 
@@ -153,7 +189,7 @@ export class Recorder implements Snapshot {
     name: string,
     kind: Kind,
     record: (object: KubeObject, deleted: boolean) => void,
-    query?: Record<string, string>,
+    queries: Query | Query[] = {},
   ): void {
     const changed = (object: KubeObject, deleted: boolean): void => {
       try {
@@ -163,8 +199,22 @@ export class Recorder implements Snapshot {
         this.history.trouble(error);
       }
     };
-    const gap = (): void => this.history.trouble(`the watch on ${name} objects missed changes`);
-    this.watched.set(name, { mirror: new Mirror(this.client, kind, { changed, gap }, query), facts: new Map() });
+    const listener: MirrorListener<KubeObject> = {
+      changed,
+      gap: (gap) => this.recordGap(name as KindName, gap),
+      advanced: () => this.emitter.emit('advanced'),
+      recovers: this.scope && (this.scope.steady?.includes(name as KindName) ? 'lasting' : 'all'),
+    };
+    const mirrors = [queries].flat().map((query) => new Mirror(this.client, kind, listener, query));
+    this.watched.set(name, { kind, mirrors, facts: new Map() });
+  }
+
+  private recordGap(kind: KindName, { since, until, differing }: Gap<KubeObject>): void {
+    const { keeps, steady = [], outlastsGaps = [] } = this.scope ?? {};
+    const changed = differing.some((object) => keeps?.[kind]?.(object) ?? true);
+    if (this.ignoresGaps || (!changed && steady.includes(kind))) return;
+    if (outlastsGaps.includes(kind)) this.history.record({ type: 'gap', kind, since, rv: until, changed });
+    else this.history.trouble(`the watch on ${kind} objects missed changes`);
   }
 
   private recordOwnFacts(kind: OwnFacts, object: KubeObject, deleted: boolean): void {

@@ -44,6 +44,8 @@ export interface RecordingOptions {
   secrets?: string[];
   /** What the suites have declared. */
   facts?: readonly OwnFacts[];
+  /** Nobody judges the history, so it goes on after a gap in a watch. */
+  ignoresGaps?: boolean;
 }
 
 /** What records one scenario, on any cluster: the history, the watches and the waits. */
@@ -58,13 +60,22 @@ export class Recording {
   private readonly stopper = new AbortController();
   private synced = 0;
 
-  constructor({ folder, connection, header, announce, scope, secrets = [], facts = [] }: RecordingOptions) {
+  constructor({
+    folder,
+    connection,
+    header,
+    announce,
+    scope,
+    secrets = [],
+    facts = [],
+    ignoresGaps,
+  }: RecordingOptions) {
     for (const secret of secrets) this.secrets.add(secret);
     mkdirSync(folder, { recursive: true });
     this.history = new HistoryWriter(join(folder, historyFile), header, this.secrets, (message) => this.stop(message));
     this.requests = new RequestLog(this.history, facts);
     this.client = new KubeClient(connection);
-    this.recorder = new Recorder(this.client, this.history, this.secrets, scope, facts);
+    this.recorder = new Recorder(this.client, this.history, this.secrets, scope, facts, ignoresGaps);
     const { history, stopped } = this;
     this.waits = new Waits({
       history,
@@ -98,8 +109,9 @@ export class Recording {
     work.catch((error: unknown) => this.stopped.aborted || this.history.trouble(error));
   }
 
-  async sync(): Promise<number> {
-    const rv = await this.recorder.catchUp();
+  /** With `enough`, the history need be complete only up to that version. */
+  async sync(enough?: number): Promise<number> {
+    const rv = await this.recorder.catchUp(enough);
     await this.requests.writes.settled();
     this.synced = Math.max(this.synced, rv);
     this.history.record({ type: 'sync', rv: this.synced });

@@ -65,19 +65,11 @@ export class KubeClient {
   }
 
   list<T extends KubeObject>(kind: Kind<T>, query: Record<string, string> = {}): Promise<KubeList<T>> {
-    return this.send('GET', `${collectionPath(kind)}?${new URLSearchParams(query).toString()}`);
+    return this.pages(kind, query);
   }
 
   listMetadata(kind: Kind, query: Record<string, string> = {}): Promise<KubeList<KubeObject>> {
-    return this.send<KubeList<KubeObject>>(
-      'GET',
-      `${collectionPath(kind)}?${new URLSearchParams(query).toString()}`,
-      undefined,
-      metadataOnly,
-    ).then((list) => ({
-      ...list,
-      items: list.items ?? [],
-    }));
+    return this.pages(kind, query, metadataOnly);
   }
 
   create<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
@@ -120,5 +112,18 @@ export class KubeClient {
   /** Succeeds when the object is gone already. */
   async delete(kind: Kind, key: string, options?: object): Promise<void> {
     await this.send('DELETE', objectPath(kind, key), options).catch(ignoreNotFound);
+  }
+
+  /** A query with its own `limit` gets that one page. */
+  private async pages<T>(kind: Kind, query: Record<string, string>, accept?: string): Promise<KubeList<T>> {
+    const pageSize = query.limit ? undefined : this.connection.pageSize;
+    const items: T[][] = [];
+    for (let next: Record<string, string> = pageSize ? { limit: String(pageSize) } : {}; ;) {
+      const path = `${collectionPath(kind)}?${new URLSearchParams({ ...query, ...next }).toString()}`;
+      const page = await this.send<KubeList<T>>('GET', path, undefined, accept);
+      items.push(page.items ?? []);
+      if (!pageSize || !page.metadata.continue) return { ...page, items: items.flat() };
+      next = { ...next, continue: page.metadata.continue };
+    }
   }
 }

@@ -31,7 +31,7 @@ export interface KubeObject {
 export type AnyObject = KubeObject & Record<string, unknown>;
 
 export interface KubeList<T> {
-  metadata: { resourceVersion: string };
+  metadata: { resourceVersion: string; continue?: string; remainingItemCount?: number };
   items: T[];
 }
 

@@ -13,6 +13,10 @@ export interface Connection {
   forgetCredentials?(): void;
   /** For how long a request is sent again while the server is down or refuses the credentials. */
   patienceMs?: number;
+  /** A list is read in parts of this many objects. */
+  pageSize?: number;
+  /** The server is asked to end each watch after this long, so one that stays silent for longer is known to be dead. */
+  watchSeconds?: number;
 }
 
 export interface ApiRequest {
@@ -36,10 +40,18 @@ export function keepAliveAgent(tls: SecureContextOptions, options: AgentOptions)
   return new Agent({ ...options, secureContext: createSecureContext(tls), keepAlive: true, timeout: idleSocketMs });
 }
 
+export function dropIdleConnections({ agent }: Connection): void {
+  for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+}
+
 const defaultIdleMs = 30_000;
 
 const outagePauseMs = 1000;
 const outageStatuses = [401, 429, 500, 502, 503, 504];
+
+/** For an eviction, 429 is a budget's answer. */
+const isOutage = ({ path }: ApiRequest, status: number): boolean =>
+  outageStatuses.includes(status) && !(status === 429 && /\/eviction(\?|$)/.test(path));
 
 /** Resolves once the reply's headers are in. */
 export async function openRequest(connection: Connection, call: ApiRequest): Promise<IncomingMessage> {
@@ -49,7 +61,7 @@ export async function openRequest(connection: Connection, call: ApiRequest): Pro
       if (isLast()) throw error;
     });
     if (response?.statusCode === 401) connection.forgetCredentials?.();
-    if (response && (isLast() || !outageStatuses.includes(response.statusCode ?? 0))) return response;
+    if (response && (isLast() || !isOutage(call, response.statusCode ?? 0))) return response;
     response?.resume();
   }
 }
@@ -64,7 +76,11 @@ async function sendOnce(connection: Connection, call: ApiRequest): Promise<Incom
   return new Promise((resolve, reject) => {
     const outgoing: ClientRequest = request(server, { method, path, headers, agent, signal }, resolve);
     outgoing.on('error', reject);
-    outgoing.setTimeout(idleMs, () => outgoing.destroy(new Error(`${method} ${path} got no answer in ${idleMs} ms`)));
+    outgoing.setTimeout(idleMs, () => {
+      outgoing.destroy(new Error(`${method} ${path} got no answer in ${idleMs} ms`));
+      // What silenced this connection has most likely silenced the idle ones too.
+      dropIdleConnections(connection);
+    });
     outgoing.end(body);
   });
 }

@@ -7,6 +7,7 @@ import { Recording } from '../../helpers/harness/recording.js';
 import { namesOf } from '../../helpers/history/own-facts.js';
 import { scenarioFolder } from '../../helpers/history/saved-run.js';
 import { untilAborted } from '../../helpers/system/abort.js';
+import { watchForDeadEnds } from '../../helpers/world/live/dead-ends.js';
 import { LiveEgressProxy } from '../../helpers/world/live/egress-proxy.js';
 import { OwnPool } from '../../helpers/world/live/own-pool.js';
 import { Refusals } from '../../helpers/world/live/refusals.js';
@@ -24,13 +25,15 @@ import { scopeOf } from './scope.js';
 function worldOf(
   recording: Recording,
   journal: Journal,
-  { source, podImage, proxyUrls, privateKey }: LiveRun,
+  { cluster, source, podImage, proxyUrls, privateKey }: LiveRun,
+  giveUp: (reason: string) => void,
 ): LiveWorld {
-  const pool = new OwnPool(recording, { journal, source, podImage });
+  const pool = new OwnPool(recording, { journal, source, podImage, giveUp });
+  watchForDeadEnds(recording, pool.name, giveUp);
   return {
     recording,
     pool,
-    refusals: new Refusals(recording, journal, pool.name),
+    refusals: new Refusals(recording, journal, pool.name, cluster.servesAdmissionPolicies),
     proxy: new LiveEgressProxy(recording, journal, pool),
     proxyUrls,
     privateKey,
@@ -48,6 +51,7 @@ export async function certify(options: RunOptions, catalogue: Catalogue, control
     ({ id }) => !plan.requirements[id]?.skipped || plan.requirements[id].watched,
   );
 
+  let deadEnd: string | undefined;
   const playOne = async (scenario: LiveScenario, folder: string, journal: Journal): Promise<void> => {
     const recording = new Recording({
       connection,
@@ -58,7 +62,10 @@ export async function certify(options: RunOptions, catalogue: Catalogue, control
       announce: (goal) => listener.waiting?.(scenario.id, goal),
     });
     inferFromChanges(recording);
-    const world = worldOf(recording, journal, live);
+    const world = worldOf(recording, journal, live, (reason) => {
+      deadEnd ??= reason;
+      recording.stop(reason);
+    });
     listener.started?.(scenario.id);
     const { findings } = await play(recording, () => scenario.run(world), selected, {
       notNeeded: untilAborted(signal),
@@ -78,7 +85,8 @@ export async function certify(options: RunOptions, catalogue: Catalogue, control
     for (const scenario of scenarios) {
       if (signal.aborted) break;
       await playOne(scenario, folder, held.journal);
-      if ((await held.tidy()).length > 0) break;
+      if (deadEnd) listener.warn?.(`The run ends here. ${deadEnd}`);
+      if (deadEnd ?? (await held.tidy()).length > 0) break;
     }
   } finally {
     notUndone = await held.stop();

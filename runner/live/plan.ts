@@ -1,5 +1,5 @@
 import { liveNeeds } from '../../clusters/existing/provider.js';
-import type { Survey } from '../../clusters/existing/survey.js';
+import type { Overview, Survey } from '../../clusters/existing/survey.js';
 import { type Header, newHeader, roles, type Timing } from '../../helpers/history/events.js';
 import { needsLab, type Plan, plannedScenarios } from '../../helpers/history/saved-run.js';
 import type { Consent, LiveNeed, Requirement } from '../../helpers/verdicts/requirement.js';
@@ -7,6 +7,7 @@ import type { LiveScenario } from '../../helpers/world/scenario.js';
 import { type Catalogue, judging } from '../catalogue.js';
 import type { LiveOptions, RunOptions } from '../options.js';
 import { newPlan, type PlanEntry, suiteFlags, unmetNeed } from '../plan.js';
+import { targetFlags } from './target.js';
 
 /** Real machines take minutes to boot, and upstream allows a Windows node 35. */
 export const liveTiming = ({ settle = 60_000, progress = 35 * 60_000 }: LiveOptions): Timing => ({
@@ -57,26 +58,21 @@ export function liveEntry(
 export function livePlan(
   catalogue: Catalogue,
   options: Partial<RunOptions>,
-  cluster: Survey,
+  target: Plan['target'],
   context: string,
   entry: (requirement: Requirement) => PlanEntry,
 ): Plan {
-  const version = cluster.clusterVersion?.status?.desired?.version;
-  const identity = {
-    project: 'machine-config-operator',
-    ...(version && { version }),
-    ...(cluster.commit && { commit: cluster.commit }),
-  };
   return newPlan(catalogue, options, {
     cluster: 'existing',
-    target: {
-      name: `the installed implementation${version ? ` ${version}` : ''}`,
-      identity,
-      roles: [...roles],
-      digests: {},
-      expectedFailures: {},
-    },
-    again: () => ['--cluster', 'existing', '--context', context, ...suiteFlags(options)],
+    target,
+    again: () => [
+      '--cluster',
+      'existing',
+      '--context',
+      context,
+      ...targetFlags(options.target),
+      ...suiteFlags(options),
+    ],
     entry,
     nothingRuns: (reasons) => `Nothing that is selected can run on this cluster: ${reasons}.`,
   });
@@ -93,7 +89,7 @@ export const inTurn = (scenarios: LiveScenario[]): LiveScenario[] =>
 export const liveScenariosToRun = ({ liveScenarios }: Catalogue, plan: Plan): LiveScenario[] =>
   inTurn(liveScenarios.filter(({ id }) => plannedScenarios(plan).includes(id)));
 
-export function liveHeader(scenario: Header['scenario'], { seed }: Plan, cluster: Survey, timing: Timing): Header {
+export function liveHeader(scenario: Header['scenario'], { seed }: Plan, cluster: Overview, timing: Timing): Header {
   return newHeader(
     {
       scenario,

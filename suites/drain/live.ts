@@ -15,14 +15,15 @@ export const writesRefused = scenario<LiveWorld>('a cordon and an uncordon are r
     const nodes = await pool.prepare();
     await pool.addPods();
     const refused = [];
-    for (const [index, node] of nodes.slice(0, 2).entries()) {
+    // Where nothing can be refused, it is a plain rollout.
+    for (const [index, node] of nodes.slice(0, refusals.available ? 2 : 0).entries()) {
       const [write, request] = index === 0 ? (['cordon', 'drain'] as const) : (['uncordon', 'uncordon'] as const);
       refused.push({ node, request, ...(await refusals.refuse(node.name, write)) });
     }
     await pool.changeConfig();
     await Promise.all(
-      refused.map(async ({ node, request, fault, lift }) => {
-        if (await pool.untilAsked(request, [node])) fault.fire();
+      refused.map(async ({ node, request, untilMet, lift }) => {
+        if (await pool.untilAsked(request, [node])) await untilMet();
         await settle();
         await lift();
       }),

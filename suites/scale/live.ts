@@ -23,18 +23,17 @@ export const machinesJoin = scenario<LiveWorld>('its own machines join', {
 export const machinesComeAndGo = scenario<LiveWorld>('one machine joins and one is removed mid-rollout', {
   id: 'scale/live-machines-come-and-go-mid-rollout',
   judges: [joinsMidRollout, removalFreesSlot, controllerStaysUp],
-  async run({ pool, refusals }) {
-    // A refused uncordon keeps whichever node goes first in its update for as long as the cloud takes.
-    const refused = new Map<string, Awaited<ReturnType<typeof refusals.refuse>>>();
-    for (const { name } of await pool.prepare())
-      refused.set(name, await refusals.refuse(name, 'uncordon', { optional: true }));
+  async run({ pool }) {
+    // A budget keeps the first node in its update for as long as the cloud takes. OpenShift allows a drain an hour.
+    await pool.prepare();
+    const free = await pool.protect(await pool.addPods());
     await pool.changeConfig();
-    const stuck = (await pool.untilAsked('uncordon')) ?? '';
-    refused.get(stuck)?.fault.fire();
-    await pool.scale(ownNodeCount + 1);
-    for (const [name, { lift }] of refused) if (name !== stuck) await lift();
-    await pool.remove(stuck);
-    await refused.get(stuck)?.lift();
+    const stuck = await pool.untilAsked('drain');
+    if (stuck) {
+      await pool.scale(ownNodeCount + 1);
+      await pool.remove(stuck, { undrained: true });
+    }
+    await free();
     await pool.untilUpdated();
   },
 });

@@ -1,4 +1,5 @@
 import { machineDeletedByOthers } from '../../helpers/harness/live/deletions.js';
+import type { Facts } from '../../helpers/history/facts.js';
 import { secrets } from '../../helpers/kube/kinds.js';
 import { privateKeySecret } from '../../helpers/openshift/names.js';
 import { guardPrivateKey } from '../../helpers/openshift/secret-facts.js';
@@ -27,10 +28,13 @@ export const keyRotated = scenario<LiveWorld>("the key is rotated to the user's 
     guardPrivateKey(privateKey, recording.secrets);
     await recording.as('admin').patch(secrets, privateKeySecret, { stringData: { [privateKeyField]: privateKey } });
     await waits.until('user data with the new key', () => userDataShortfall(recorder)?.reason ?? true);
-    await waits.until(
-      'the first replacement',
-      () => recorder.all('Machine').some(([key]) => !originals.has(key)) || phases(),
-    );
+    // Only a set of two or more has a next deletion to wait with.
+    const paced = recorder
+      .all('Machine')
+      .flatMap(([, { set = '' }]) => ((recorder.get('MachineSet', set)?.replicas ?? 0) > 1 ? set : []));
+    const isReplacement = ([key, { set = '' }]: [string, Facts<'Machine'>]): boolean =>
+      !originals.has(key) && (paced.length === 0 || paced.includes(set));
+    await waits.until('the first replacement', () => recorder.all('Machine').some(isReplacement) || phases());
     await settle();
     await waits.until('every Machine to be replaced', () => !rotationShortfall(recorder, originals) || phases());
     await settle();

@@ -4,13 +4,14 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { expect } from 'chai';
-import { machineConfigs, pools } from '../../helpers/openshift/kinds.js';
+import { nodes } from '../../helpers/kube/kinds.js';
+import { machineConfigs, machineSets, pools } from '../../helpers/openshift/kinds.js';
 import { listenOnLoopback } from '../../helpers/system/ports.js';
 import { configObject, fileSpec } from '../../helpers/world/baseline.js';
 import { folderWith } from '../support/files.js';
 import { newFolder, nlc, readReport } from '../support/nlc.js';
 import { until } from '../support/until.js';
-import { started, startPlayground } from './playground.js';
+import { editCrd, started, startPlayground } from './playground.js';
 
 /** An HTTP proxy that leads only to the test's API server, and can be switched off. */
 async function startTunnel(server) {
@@ -33,7 +34,8 @@ async function startTunnel(server) {
   });
 }
 
-describe('nlc observe', () => {
+describe('nlc observe', function () {
+  this.timeout(300_000);
   let up, cluster, token;
   const context = { 'current-context': 'c', contexts: [{ name: 'c', context: { cluster: 'c', user: 'u' } }] };
   const kubeconfig = (parts) => JSON.stringify({ apiVersion: 'v1', kind: 'Config', ...parts });
@@ -44,8 +46,14 @@ describe('nlc observe', () => {
     await until(async () => (await up.client.get(pools, 'master')).status.configuration.name !== before);
   }
 
+  async function untilRolloutIsIn(out) {
+    const history = join(out, 'scenarios/observe/part-1/history.jsonl');
+    const { name } = (await up.client.get(pools, 'master')).spec.configuration;
+    await until(() => readFileSync(history, 'utf8').includes(`"lastAppliedDrain":"uncordon-${name}"`));
+  }
+
   before(async () => {
-    up = await startPlayground('--defect', 'round-percentage-up');
+    up = await startPlayground('--awkward', '--pods', '501', '--defect', 'round-percentage-up');
     const { clusters, users } = JSON.parse(readFileSync(up.kubeconfig, 'utf8'));
     [cluster, token] = [clusters[0].cluster, users[0].user.token];
   });
@@ -82,11 +90,7 @@ describe('nlc observe', () => {
     await roll('during-the-outage', 1);
     await until(() => tunnel.refused > 0);
     tunnel.open = true;
-    await until(
-      () =>
-        readFileSync(join(out, 'scenarios/observe/part-1/history.jsonl'), 'utf8').split('"lastAppliedDrain":"uncordon')
-          .length > 9,
-    );
+    await untilRolloutIsIn(out);
     observer.process.kill('SIGINT');
     const { exitCode, all } = await observer.process;
     await tunnel.stop();
@@ -95,6 +99,77 @@ describe('nlc observe', () => {
       'held for 3 acknowledged drains',
     );
     expect(readFileSync(join(folder, 'plugin.calls'), 'utf8')).to.have.length.of.at.least(2);
+  });
+
+  const verdictsIn = (out) =>
+    Object.fromEntries(
+      readReport(out).requirements.flatMap(({ id, verdict, reason }) => (verdict === 'skipped' ? [] : [[id, reason]])),
+    );
+
+  it('passes through an edited CRD, a restart and dead connections, as an account that may only read', async () => {
+    const out = join(newFolder(), 'out');
+    const observer = started(['observe', '--kubeconfig', up.readerKubeconfig, '--out', out]);
+    await observer.printed(/Observing/);
+    await roll('before-the-upgrade', 1);
+    for (const kind of [machineSets, pools]) await editCrd(up.client, kind);
+    // The restart makes the server forget the whole rollout that the dead connections have kept back.
+    await up.cause('silence-connections');
+    await roll('during-the-silence', 1);
+    await up.cause('restart-api-server');
+    await roll('after-the-restart', 1);
+    // Before the end, which opens new connections anyway.
+    await untilRolloutIsIn(out);
+    await up.cause('silence-connections');
+    observer.process.kill('SIGINT');
+    const { exitCode, all } = await observer.process;
+    expect(exitCode, all).to.equal(0);
+    expect(readReport(out).scenarios.map(({ id }) => id)).to.deep.equal(['observe/part-1']);
+    expect(verdictsIn(out)).to.deep.equal({
+      'drain/uncordon-ack-true': 'held for 9 acknowledged uncordons',
+      'drain/drain-ack-true': 'held for 9 acknowledged drains',
+      'drain/max-unavailable': 'held for 9 targeted nodes',
+    });
+    const podLists = up.audit().filter(({ verb, objectRef }) => verb === 'list' && objectRef.resource === 'pods');
+    expect(podLists.filter(({ requestURI }) => !/limit=|metadata.name%3D/.test(requestURI))).to.deep.equal([]);
+    expect(podLists.some(({ requestURI }) => requestURI.includes('continue='))).to.equal(true);
+  });
+
+  it('passes nothing when a Node came and went unseen, and still finds what a restart would have hidden', async () => {
+    const tunnel = await startTunnel(cluster.server);
+    const clusters = [{ name: 'c', cluster: { ...cluster, 'proxy-url': tunnel.url } }];
+    const file = join(
+      folderWith({ config: kubeconfig({ ...context, clusters, users: [{ name: 'u', user: { token } }] }) }),
+      'config',
+    );
+    const observeThrough = async (unseen) => {
+      const out = join(newFolder(), 'out');
+      const observer = started(['observe', '--kubeconfig', file, '--out', out]);
+      await observer.printed(/Observing/);
+      tunnel.cut();
+      await unseen();
+      await up.cause('restart-api-server');
+      tunnel.open = true;
+      return { observer, out };
+    };
+
+    const hidden = await observeThrough(() => roll('too-many-unseen', '50%'));
+    await hidden.observer.printed(/✗ drain\/max-unavailable/);
+    hidden.observer.process.kill('SIGINT');
+    expect((await hidden.observer.process).exitCode).to.equal(1);
+
+    const { observer, out } = await observeThrough(async () => {
+      await up.client.create(nodes, { metadata: { name: 'brief' } });
+      await up.client.delete(nodes, 'brief');
+    });
+    await observer.printed(/Observing.*part-2/);
+    await roll('after-the-gap', 1);
+    observer.process.kill('SIGINT');
+    const { exitCode } = await observer.process;
+    await tunnel.stop();
+    expect(exitCode).to.equal(3);
+    expect(Object.values(verdictsIn(out))).to.deep.equal(
+      Array(3).fill('observe/part-1: the harness broke: the watch on Node objects missed changes'),
+    );
   });
 
   it('names the contexts when the chosen one is not there, and quotes no token from a damaged file', async () => {

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generateKey } from '../../helpers/hosts/windows/generate-key.js';
 import { KubeClient } from '../../helpers/kube/client.js';
-import { nodes } from '../../helpers/kube/kinds.js';
+import { collectionPath, configMaps, crds, nodes } from '../../helpers/kube/kinds.js';
 import { connect } from '../../helpers/kube/kubeconfig.js';
 import { Mirror } from '../../helpers/kube/mirror.js';
+import { openRequest, readBody } from '../../helpers/kube/transport.js';
 import { folderWith } from '../support/files.js';
 import { newFolder, nlc } from '../support/nlc.js';
 import { until } from '../support/until.js';
@@ -19,6 +20,18 @@ export const proxyFlags = [
 ];
 
 export const newKeyFile = () => join(folderWith({ key: generateKey('ed25519') }), 'key');
+
+/** As an upgrade does. The server then ends all watches on the kind, and forgets its past changes. */
+export async function editCrd(client, kind) {
+  const { resourceVersion } = (await client.list(kind, { limit: '1' })).metadata;
+  const path = `${collectionPath(kind)}?watch=true&resourceVersion=${resourceVersion}`;
+  const watch = await openRequest(client.connection, { method: 'GET', path, idleMs: 0 });
+  await client.update(crds, `${kind.plural}.${kind.apiVersion.split('/')[0]}`, ({ spec }) => {
+    spec.versions[0].schema.openAPIV3Schema.description = `edited after ${resourceVersion}`;
+  });
+  await readBody(watch);
+  await until(() => client.list(kind, { resourceVersion: '0' }).catch(() => undefined));
+}
 
 /** A command that goes on running, and what it has printed. */
 export function started(args, options = {}) {
@@ -41,7 +54,7 @@ export async function startPlayground(...args) {
   void process.then(({ exitCode, all }) => exitCode !== 0 && console.error(`nlc up broke:\n${all}`));
   const connection = await connect(readFileSync(kubeconfig, 'utf8'));
   const credentials = async () => ({ ...(await connection.credentials()), 'user-agent': 'the-test' });
-  const client = new KubeClient({ ...connection, credentials });
+  const client = new KubeClient({ ...connection, credentials, patienceMs: args.includes('--awkward') ? 60_000 : 0 });
   const disturbed = new Set();
   const mirror = new Mirror(client, nodes, {
     changed: ({ metadata, spec }) => spec?.unschedulable && disturbed.add(metadata.name),
@@ -51,6 +64,12 @@ export async function startPlayground(...args) {
     client,
     kubeconfig,
     disturbed,
+    readerKubeconfig: args.includes('--awkward') && (await printed(/only read: --kubeconfig (\S+)\n/))[1],
+    /** One of the mishaps of `--awkward`. */
+    async cause(name) {
+      await client.create(configMaps, { metadata: { name, namespace: 'default' } });
+      await until(async () => !(await client.find(configMaps, `default/${name}`)));
+    },
     certify: (...flags) => ['run', '--cluster', 'existing', '--kubeconfig', kubeconfig, ...quick, ...flags],
     /** What nlc has asked of the API server. */
     audit: () =>
@@ -59,6 +78,18 @@ export async function startPlayground(...args) {
         .slice(0, -1)
         .map((line) => JSON.parse(line))
         .filter(({ userAgent }) => userAgent !== 'the-test'),
+    /** The changes that nlc asks for while `work` runs. */
+    async writesOf(work) {
+      const before = this.audit().length;
+      const result = await work();
+      const writes = this.audit()
+        .slice(before)
+        .filter(
+          ({ verb, requestURI }) =>
+            !['get', 'list', 'watch'].includes(verb) && !/dryRun=All|accessreviews/.test(requestURI),
+        );
+      return { ...result, writes };
+    },
     async stop() {
       mirror.stop();
       process.kill('SIGTERM');

@@ -11,6 +11,12 @@ import { reconciler } from '../reconciler.js';
 
 const refusalPauseMs = 500;
 
+const noCloud = {
+  phase: 'Failed',
+  errorReason: 'InvalidConfiguration',
+  errorMessage: 'the cloud has no such instances to give',
+};
+
 /** `New` is a Machine that has no phase yet. */
 export type Phase = 'New' | 'Provisioning' | 'Provisioned' | 'Running' | 'Deleting';
 
@@ -74,8 +80,7 @@ export class MachineController {
     const cloud = this.cloudOf(machine);
     if (phase === 'Deleting') return this.takeApart(machine, cloud);
     if (phase === 'New') return this.report(machine, { phase: 'Provisioning' });
-    if (phase === 'Provisioning' && !cloud)
-      return this.report(machine, { phase: 'Failed', errorReason: 'InvalidConfiguration' });
+    if (phase === 'Provisioning' && !cloud) return this.report(machine, noCloud);
     if (phase === 'Provisioning') {
       const addresses = await cloud?.create?.(machine);
       await this.client.patch(machines, key, { spec: { providerID: `fake:///${name}` } });

@@ -1,34 +1,29 @@
-import { randomBytes } from 'node:crypto';
-import { type Journal, liveNamespace } from '../../harness/live/journal.js';
+import type { Journal } from '../../harness/live/journal.js';
 import type { Recording } from '../../harness/recording.js';
 import { budgets, nodes, pods } from '../../kube/kinds.js';
 import { isTrue, keyOf } from '../../kube/objects.js';
-import { machineSets, pools } from '../../openshift/kinds.js';
-import { machineNamespace } from '../../openshift/names.js';
+import { machines, machineSets, pools } from '../../openshift/kinds.js';
+import { machineAnnotation, machineNamespace } from '../../openshift/names.js';
 import type { MachineSet } from '../../openshift/objects.js';
 import { awaitsAcknowledgement, isDone, poolShortfall } from '../../openshift/pools.js';
+import { messageOf } from '../../system/setup-error.js';
 import { poolObject } from '../baseline.js';
 import { addBlockingBudget, type Create, markForRemoval } from '../chores.js';
 import { Pool } from '../pool.js';
 import { clonedMachineSet } from './own-machine-set.js';
-import { refusalAnnotation } from './refusals.js';
+import { ownBudget, ownPod, refusalAnnotation, uniqueName } from './own-objects.js';
 
 export interface OwnPoolSetup {
   journal: Journal;
   /** The MachineSet to clone. A run that only rotates the key needs none. */
   source: MachineSet | undefined;
   podImage: string;
+  /** The pool cannot be had, so no later scenario could be played either. */
+  giveUp?(reason: string): void;
 }
 
 export const ownNodeCount = 3;
 export const ownPoolName = (run: string): string => `nlc-${run}`;
-
-const securityContext = {
-  allowPrivilegeEscalation: false,
-  capabilities: { drop: ['ALL'] },
-  seccompProfile: { type: 'RuntimeDefault' },
-};
-const uniqueSuffix = (): string => randomBytes(3).toString('hex');
 
 /** The pool and the machines that a live run makes for itself. It changes no other node. */
 export class OwnPool extends Pool {
@@ -50,10 +45,20 @@ export class OwnPool extends Pool {
 
   /** Makes the pool and the set if they are not there yet, and waits until the cloud has brought or taken the nodes. */
   async scale(replicas: number): Promise<void> {
+    const { stopped } = this.recording;
+    stopped.throwIfAborted();
+    await this.bring(replicas).catch((error: unknown) => {
+      if (!stopped.aborted) this.setup.giveUp?.(messageOf(error));
+      throw error;
+    });
+  }
+
+  private async bring(replicas: number): Promise<void> {
     const { source } = this.setup;
     if (source && !this.facts) {
       await this.create(pools, poolObject(this.name));
-      await this.untilRendered();
+      if (!(await this.untilRendered()))
+        throw new Error(`pool ${this.name} got no rendered config, so no machine was added`);
       await this.create(machineSets, clonedMachineSet(source, this.name));
     }
     await this.admin.patch(machineSets, this.setKey, { spec: { replicas } });
@@ -72,14 +77,26 @@ export class OwnPool extends Pool {
       await this.admin.update(nodes, name, ({ metadata }) => delete metadata.annotations?.[refusalAnnotation]);
     for (const [name, node] of this.members)
       if (isDone(node) && !awaitsAcknowledgement(node)) await this.setCordon(name, false);
-    await waits.allow(() => !poolShortfall(recorder, this.name), 'progress');
+    // New nodes move to the pool's config one by one, and `progress` is the time for one step of that.
+    const lacking = (): string | undefined => poolShortfall(recorder, this.name)?.reason;
+    const seen = new Set<string>();
+    for (let state = lacking(); state !== undefined && !seen.has(state); state = lacking()) {
+      seen.add(state);
+      await waits.allow(() => !seen.has(lacking() ?? ''), 'progress');
+    }
     const shortfall = poolShortfall(recorder, this.name);
     if (shortfall) this.recording.stop(`the pool was not at rest to begin with: ${shortfall.reason}`);
     this.recording.stopped.throwIfAborted();
     return this.nodes;
   }
 
-  async remove(node: string): Promise<void> {
+  /** With `undrained`, the Machine API does not wait for the node's pods to leave. */
+  async remove(node: string, { undrained = false } = {}): Promise<void> {
+    const [machine] = this.recording.recorder.all('Machine').find(([, facts]) => facts.node === node) ?? [];
+    if (machine && undrained)
+      await this.admin.patch(machines, machine, {
+        metadata: { annotations: { [machineAnnotation.excludeDraining]: '' } },
+      });
     await markForRemoval(this.recording, node);
     await this.scale(this.members.length - 1);
   }
@@ -98,21 +115,12 @@ export class OwnPool extends Pool {
   /** A real pod on each node. Returns the label that they share. */
   async addPods(): Promise<Record<string, string>> {
     const { recorder, waits } = this.recording;
-    const labels = { app: `${this.name}-${uniqueSuffix()}` };
-    const containers = [{ name: 'main', image: this.setup.podImage, command: ['sleep', 'infinity'], securityContext }];
-    const keys: string[] = [];
-    for (const [index, { name: nodeName }] of this.nodes.entries()) {
-      const metadata = { name: `${labels.app}-${index}`, namespace: liveNamespace, labels };
-      const spec = {
-        nodeName,
-        containers,
-        tolerations: [{ operator: 'Exists' }],
-        terminationGracePeriodSeconds: 5,
-        automountServiceAccountToken: false,
-      };
-      await this.create(pods, { metadata, spec });
-      keys.push(keyOf({ metadata }));
-    }
+    const labels = { app: uniqueName(this.name) };
+    const own = this.nodes.map(({ name }, index) =>
+      ownPod(`${labels.app}-${index}`, labels, name, this.setup.podImage),
+    );
+    for (const pod of own) await this.create(pods, pod);
+    const keys = own.map(keyOf);
     await waits.forHarness(
       'its pods to be ready',
       () => keys.every((key) => isTrue(recorder.objects(pods).get(key), 'Ready')) || 'not yet',
@@ -122,12 +130,11 @@ export class OwnPool extends Pool {
 
   /** A budget that allows no eviction of these pods. Returns the function that frees it. */
   async protect(matchLabels: Record<string, string>): Promise<() => Promise<void>> {
-    const metadata = { name: `${this.name}-${uniqueSuffix()}`, namespace: liveNamespace };
-    const spec = { minAvailable: this.members.length, selector: { matchLabels } };
-    await addBlockingBudget(this.recording, this.create, { metadata, spec });
+    const budget = ownBudget(uniqueName(this.name), matchLabels, this.members.length);
+    await addBlockingBudget(this.recording, this.create, budget);
     const stopHindering = this.recording.waits.hinder('a budget protects its pods');
     return async () => {
-      await this.admin.delete(budgets, keyOf({ metadata }));
+      await this.admin.delete(budgets, keyOf(budget));
       stopHindering();
     };
   }
@@ -143,6 +150,6 @@ export class OwnPool extends Pool {
   }
 
   protected newConfigName(): string {
-    return `99-${this.name}-${uniqueSuffix()}`;
+    return uniqueName(`99-${this.name}`);
   }
 }

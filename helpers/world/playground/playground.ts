@@ -10,6 +10,7 @@ import { controllerConfigName, operatorNamespace } from '../../openshift/names.j
 import { Actors } from '../actors.js';
 import { image } from '../baseline.js';
 import { buildWorld } from '../world.js';
+import { addOddMachineSets } from './awkward.js';
 
 const provisioningMs = 2500;
 const restartCheckMs = 250;
@@ -46,7 +47,7 @@ async function showControllerPod(harness: Harness): Promise<void> {
 }
 
 /** A small cluster at rest: three masters, a set of two workers, and two Windows Machines if the target has that role. */
-export async function buildPlayground(harness: Harness, version: string): Promise<void> {
+export async function buildPlayground(harness: Harness, version: string, { awkward = false } = {}): Promise<void> {
   const { roles } = harness.env;
   const actors = new Actors(harness);
   const world = await buildWorld(harness, roles.controller ? 'controller' : 'windows', actors);
@@ -62,10 +63,19 @@ export async function buildPlayground(harness: Harness, version: string): Promis
     await showControllerPod(harness);
     await world.proxy.untilOperatorHasStarted();
     await world.masters.addNodes(3);
-    await (await world.fleet.addMachineSet()).scale(2);
+    const workers = await world.fleet.addMachineSet();
+    await workers.scale(2);
+    if (awkward) {
+      const size = workers.nodes.length + (await addOddMachineSets(actors.admin, workers.key));
+      const running = (): number => harness.recorder.all('Machine').filter(([, { node }]) => node).length;
+      await harness.waits.forHarness(
+        'the machines of the odd sets',
+        () => running() === size || `${running()} running`,
+      );
+    }
     await world.untilUpdated();
     if (roles.operator) await world.proxy.untilHealthIsReported();
   }
-  if (roles.windows) await world.windows.addSet(2);
+  if (roles.windows) for (const replicas of awkward ? [2, 2, 1] : [2]) await world.windows.addSet(replicas);
   for (const [name, cloud] of actors.clouds) actors.clouds.set(name, unhurried(cloud));
 }
