@@ -156,6 +156,7 @@ withLabOptions(
     new Option('--budget <duration>', 'end the search after this long').argParser(duration).default(600_000, '10m'),
   )
   .option('--shard <i/n>', 'try one part of the schedules', shard)
+  .option('--disturbances <n>', 'in each trial (default: 1)', wholeNumber(1, 2))
   .option('--bail', 'stop at the first confirmed finding')
   .action(async (options: ExploreOptions) => exitWith(await (await import('./commands/explore.js')).explore(options)));
 

@@ -69,6 +69,7 @@ export interface ExploreOptions extends RunOptions {
   /** In milliseconds. */
   budget: number;
   bail?: boolean;
+  disturbances?: number;
 }
 
 export interface ReportOptions extends SuiteOptions {
