@@ -83,14 +83,14 @@ export function resolveRole(
   variables.require({ objects: entry.objects, files: rootFiles, windowsHost: { version } }, path);
   variables.require(layers.content.objects, ['objects']);
   const { settle, progress, recovery = progress } = { ...defaultTiming, ...layers.content.timing, ...entry.timing };
-  const { kinds = ['rhcos', 'rhel'], commands = [], ownState = [] } = entry.host ?? {};
+  const { kinds = ['rhcos', 'rhel'], commands = [], ownState = [], units } = entry.host ?? {};
   return {
     command,
     env: asText(entry.env),
     files: folderFiles ?? {},
     rootFiles: fillDeep(rootFiles ?? {}, variables.values),
     sandbox,
-    host: { kinds, commands, ownState },
+    host: { kinds, commands, ownState, ...(units && { units }) },
     windows: { version: fill(String(version), variables.values), commands: answers },
     timing: { settleMs: durationMs(settle), progressMs: durationMs(progress) },
     recoveryMs: durationMs(recovery),
@@ -106,10 +106,15 @@ export function resolveRole(
 }
 
 export function declaredSkips({ drainsItself, kinds }: RoleEntry['host'] = {}): Record<string, string> {
+  const [only] = new Set(kinds).size === 1 ? (kinds ?? []) : [];
+  const needBoth = only ? ['scale/mixed-os-converges', 'config/updates-any-host'] : [];
+  // These make rpm-ostree fail.
+  const needCoreOs =
+    only === 'rhel' ? ['config/failure-shows', 'config/failure-rolls-back', 'config/revert-recovers'] : [];
   return {
     ...(drainsItself && { 'drain/host-waits': 'the target declares that its daemon drains by itself' }),
-    ...(new Set(kinds).size === 1 && {
-      'scale/mixed-os-converges': `the target declares that its daemon runs on ${kinds?.[0]} only`,
-    }),
+    ...Object.fromEntries(
+      [...needBoth, ...needCoreOs].map((id) => [id, `the target declares that its daemon runs on ${only} only`]),
+    ),
   };
 }

@@ -87,6 +87,10 @@ const host = z.strictObject({
     .array(absolutePath)
     .optional()
     .describe('Where the daemon keeps its own state. Writing there is no change of the host.'),
+  units: z
+    .array(z.string().regex(/^[\w@:.-]+\.[a-z]+$/, 'expected the whole name of a unit, such as agent.service'))
+    .optional()
+    .describe('Units that the OS must have beyond the usual ones. They start out disabled.'),
   commands: z
     .array(
       z.strictObject({

@@ -5,6 +5,8 @@ export interface TrapSetting {
   matches(line: string, node: string): boolean;
   /** The match at which it springs. 1 by default. */
   nth?: number;
+  /** From then on it springs at every match, until it is ended. */
+  repeats?: boolean;
   optional?: boolean;
   /** It hinders the target until it is ended. */
   lasting?: boolean;
@@ -14,7 +16,8 @@ export interface TrapSetting {
 
 /** A fault that meets one command, on whichever host. */
 export class CommandTrap extends Fault {
-  private matches = 0;
+  /** How many commands it has met. */
+  matches = 0;
 
   constructor(
     context: FaultContext,
@@ -27,8 +30,9 @@ export class CommandTrap extends Fault {
   catches(line: string, node: string): boolean {
     if (this.over || !this.setting.matches(line, node)) return false;
     this.matches += 1;
-    if (this.matches !== (this.setting.nth ?? 1)) return false;
-    this.fire();
-    return true;
+    const { nth = 1, repeats = false } = this.setting;
+    // It fires once, or a daemon that only tries again would be given ever more time.
+    if (this.matches === nth) this.fire();
+    return this.matches === nth || (repeats && this.matches > nth);
   }
 }

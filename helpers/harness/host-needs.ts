@@ -24,6 +24,8 @@ export interface HostNeeds {
   commands: CannedAnswer[];
   /** Paths where the daemon keeps its own state. Writing there is no change of the host. */
   ownState: string[];
+  /** Units that the OS must have beyond the usual ones. */
+  units?: string[];
 }
 
 /** A target file's answer to a command on a Windows host, and what the command does to the host's Node. */

@@ -47,6 +47,7 @@ export const factSchemas = {
   PodDisruptionBudget: z.object({ selector: selector.optional(), disruptionsAllowed: count }),
   MachineConfigPool: z.object({
     nodeSelector: selector.optional(),
+    configSelector: selector.optional(),
     paused: z.boolean(),
     maxUnavailable: z.union([z.number(), z.string()]).optional(),
     /** `spec.configuration.name` */
@@ -74,6 +75,17 @@ export const factSchemas = {
     kernelArguments: z.array(z.string()),
     /** A digest by path, since a config embeds the pull secret. */
     files: labels,
+    labels: labels.optional(),
+    /** Of its whole `spec`. */
+    digest: text,
+    /** By path, where a file has one. */
+    modes: z.record(z.string(), z.number()).optional(),
+    gzipped: z.array(z.string()).optional(),
+    units: z.record(z.string(), z.object({ enabled: z.boolean().optional(), mask: z.boolean().optional() })).optional(),
+    /** A digest of each SSH key. */
+    keys: z.array(z.string()).optional(),
+    /** What its proxy file sets. */
+    proxy: proxy.optional(),
   }),
   /** Its status. */
   Proxy: proxy,

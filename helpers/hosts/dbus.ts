@@ -1,22 +1,46 @@
-// Just enough of systemd's private D-Bus socket to say that the host has no unit files of its own.
+// Just enough of systemd's private D-Bus socket to list a host's units and unit files.
 import { createServer, type Server, type Socket } from 'node:net';
+import type { Units } from './units.js';
 
 const methodCall = 1;
 const memberField = 3;
 const maxMessageBytes = 1024 * 1024;
 const align = (offset: number, to: number): number => Math.ceil(offset / to) * to;
 
-/** A method return whose body is an empty list of pairs of strings. */
-function emptyListReply(replySerial: number): Buffer {
-  const reply = Buffer.alloc(48);
-  reply.set([0x6c, 2, 1, 1]);
-  reply.writeUInt32LE(8, 4);
-  reply.writeUInt32LE(replySerial, 8);
-  reply.writeUInt32LE(19, 12);
-  reply.write('\x05\x01u\0', 16, 'latin1');
-  reply.writeUInt32LE(replySerial, 20);
-  reply.write('\x08\x01g\0\x05a(ss)\0', 24, 'latin1');
-  return reply;
+/** A list of structures whose fields are text, or numbers where the signature has a `u`. */
+export interface DbusList {
+  signature: string;
+  rows: (string | number)[][];
+}
+
+const emptyList: DbusList = { signature: 'a(ss)', rows: [] };
+
+function uint32Of(value: number): Buffer {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32LE(value);
+  return bytes;
+}
+
+const padded = (bytes: Buffer, to: number): Buffer => Buffer.concat([bytes], align(bytes.length, to));
+
+function listReply(replySerial: number, { signature, rows }: DbusList): Buffer {
+  let items: Buffer = Buffer.alloc(0);
+  for (const row of rows) {
+    items = padded(items, 8);
+    for (const field of row) {
+      const parts =
+        typeof field === 'number' ? [uint32Of(field)] : [uint32Of(Buffer.byteLength(field)), Buffer.from(`${field}\0`)];
+      items = Buffer.concat([padded(items, 4), ...parts]);
+    }
+  }
+  const body = Buffer.concat([padded(uint32Of(items.length), 8), items]);
+  const fields = Buffer.concat([
+    Buffer.from('\x05\x01u\0'),
+    uint32Of(replySerial),
+    Buffer.from(`\x08\x01g\0${String.fromCharCode(signature.length)}${signature}\0`),
+  ]);
+  const start = [Buffer.from([0x6c, 2, 1, 1]), ...[body.length, replySerial, fields.length].map(uint32Of)];
+  return Buffer.concat([padded(Buffer.concat([...start, fields]), 8), body]);
 }
 
 function memberOf(header: Buffer, uint32: (offset: number) => number): string {
@@ -34,7 +58,10 @@ function authReply(line: string): string {
   return line.startsWith('AUTH') ? 'REJECTED EXTERNAL' : 'ERROR';
 }
 
-function serve(socket: Socket, onMethod: (member: string) => void): void {
+/** A call that gets no list of its own is answered with an empty one. */
+type OnMethod = (member: string) => DbusList | void;
+
+function serve(socket: Socket, onMethod: OnMethod): void {
   let pending = Buffer.alloc(0);
   let begun = false;
   const takeLine = (): number => {
@@ -52,8 +79,8 @@ function serve(socket: Socket, onMethod: (member: string) => void): void {
     const size = align(16 + uint32(12), 8) + uint32(4);
     if (pending.length < size) return 0;
     if (pending[1] === methodCall) {
-      onMethod(memberOf(pending.subarray(0, 16 + uint32(12)), uint32));
-      socket.write(emptyListReply(uint32(8)));
+      const list = onMethod(memberOf(pending.subarray(0, 16 + uint32(12)), uint32));
+      socket.write(listReply(uint32(8), list?.rows ? list : emptyList));
     }
     return size;
   };
@@ -65,8 +92,17 @@ function serve(socket: Socket, onMethod: (member: string) => void): void {
   });
 }
 
-export function dbusServer(onMethod: (member: string) => void): Server {
+export function dbusServer(onMethod: OnMethod): Server {
   return createServer((socket) => serve(socket, onMethod));
 }
 
 export const isDbusRead = (member: string): boolean => /^(Hello|AddMatch|RemoveMatch|Subscribe|Get|List)/.test(member);
+
+/** systemd loads only the units that something wants, so a disabled one has a file and is not among the units. */
+export function unitList(member: string, units: Units): DbusList | undefined {
+  if (member === 'ListUnitFiles')
+    return { signature: 'a(ss)', rows: units.names.map((name) => [units.pathOf(name), units.stateOf(name) ?? '']) };
+  if (member !== 'ListUnits') return undefined;
+  const rows = units.having('enabled').map((name) => [name, name, 'loaded', 'active', 'running', '', '/', 0, '', '/']);
+  return { signature: 'a(ssssssouso)', rows };
+}

@@ -2,11 +2,14 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Kubelet } from '../actors/kubelet.js';
 import type { Fault } from '../faults/fault.js';
 import type { RoleLaunch } from '../harness/env.js';
 import type { Harness } from '../harness/harness.js';
 import { RoleProcess } from '../harness/role-process.js';
+import type { HostFindings } from '../history/host-event.js';
 import type { MachineConfig } from '../openshift/objects.js';
 import { isDegraded } from '../openshift/pools.js';
 import { RootFolder } from '../sandbox/root-folder.js';
@@ -15,16 +18,19 @@ import { handOver } from '../sandbox/sandbox-user.js';
 import { findProgram } from '../system/programs.js';
 import { removeTree } from '../system/scratch.js';
 import { loginEntry } from './commands/journal.js';
-import { dbusServer, isDbusRead } from './dbus.js';
+import { dbusServer, isDbusRead, unitList } from './dbus.js';
 import { ExecutorServer } from './executor-server.js';
 import { FileTree } from './file-tree.js';
 import { HostCommands } from './host-commands.js';
+import { HostDisk } from './host-disk.js';
 import { HostRecord } from './host-record.js';
 import type { HostState } from './host-state.js';
+import { findingsOn } from './inspection.js';
 import { KubeletHealth } from './kubelet-health.js';
-import { type HostOptions, provision } from './provision.js';
+import { type HostOptions, ownPartsOf, provision } from './provision.js';
 
 const kubeletHealthPort = 10248;
+const lookMs = 200;
 const bootIdPath = '/proc/sys/kernel/random/boot_id';
 
 /** A scratch root with state, and the target's daemon running on it. */
@@ -35,10 +41,12 @@ export class FakeHost {
   readonly health: KubeletHealth;
   readonly daemon: RoleProcess;
   private readonly folder: string;
+  private readonly disk: HostDisk;
   private readonly record: HostRecord;
   private readonly tree: FileTree;
   private readonly executors: ExecutorServer;
   private dbus: Server | undefined;
+  private onScan: (() => Promise<void>) | undefined;
   private poweredOff = false;
 
   constructor(
@@ -51,7 +59,8 @@ export class FakeHost {
   ) {
     this.folder = harness.folder('host');
     this.root = new RootFolder(join(this.folder, 'root'), roleLaunch.sandbox !== undefined);
-    this.state = provision(this.root, config, options);
+    this.state = provision(this.root, config, { units: roleLaunch.host.units, ...options });
+    this.disk = new HostDisk(this.root);
     this.record = new HostRecord(harness, name);
     this.health = new KubeletHealth(harness, this.record);
     const ignored = [
@@ -103,7 +112,12 @@ export class FakeHost {
       if (rv !== undefined) await harness.recorder.shows('Node', rv);
       await this.compareFiles();
     });
-    await this.record.place({ what: 'boot', detail: `first boot as ${this.state.kind}`, os: this.state.kind });
+    await this.record.place({
+      what: 'boot',
+      detail: `first boot as ${this.state.kind}`,
+      os: this.state.kind,
+      own: this.ownParts(),
+    });
     if (this.options.login) this.logIn();
     await this.daemon.start();
   }
@@ -124,11 +138,50 @@ export class FakeHost {
   /** Records what the host is running and which files it has. */
   async inspect(): Promise<void> {
     await this.compareFiles();
-    const { booted } = this.state;
-    await this.record.place({
-      what: 'inspection',
-      detail: `inspected: ${booted.image} ${booted.kernelArguments.join(' ')}`,
-      found: { ...booted, files: this.tree.digests },
+    await this.recordFindings(this.findings());
+  }
+
+  /** Inspects the host whenever it looks different, for as long as `work` takes. A daemon that tries again is never at rest. */
+  async inspectDuring(work: Promise<unknown>): Promise<void> {
+    let over = false;
+    const ended = work.finally(() => (over = true));
+    ended.catch(() => undefined);
+    let last: unknown;
+    this.onScan = async () => {
+      const { tree, state } = this;
+      const look = [tree.digests, tree.unusualModes, state.booted, state.staged, [...state.enabledUnits]];
+      if (isDeepStrictEqual(look, last)) return;
+      last = look;
+      await this.recordFindings(this.findings());
+    };
+    // Beside these, each changing command and each write to the node brings a scan.
+    for (; !over; await sleep(lookMs)) await this.compareFiles();
+    this.onScan = undefined;
+    await ended;
+  }
+
+  /** An administrator writes a file. */
+  editFile(path: string, content: string): Promise<void> {
+    const event = { what: 'edit', edited: path, detail: `${path} was written by hand` } as const;
+    return this.record.byHand(this.tree, event, () => this.disk.write(path, content));
+  }
+
+  /** As if an administrator had changed the kernel arguments and rebooted, and then staged an image. */
+  editDeployment(kernelArguments: (old: string[]) => string[], stagedImage: string): Promise<void> {
+    const { state } = this;
+    const event = { what: 'edit', edited: 'deployment', detail: 'its deployments were changed by hand' } as const;
+    return this.record.byHand(this.tree, event, () => {
+      state.booted = { ...state.booted, kernelArguments: kernelArguments(state.booted.kernelArguments) };
+      state.stage({ image: stagedImage });
+      this.writeCmdline();
+    });
+  }
+
+  /** SIGKILL just before each command that would change the host. The daemon starts again at once. */
+  killDaemonAtEachChange(): Fault {
+    return this.commands.interruptEachChange(`the daemon on ${this.name}: killed at each change`, async () => {
+      await this.daemon.kill();
+      await this.daemon.start();
     });
   }
 
@@ -144,8 +197,33 @@ export class FakeHost {
     harness.apiProxy.aroundNodeWrites.delete(name);
   }
 
-  private compareFiles(): Promise<void> {
-    return this.record.compare(this.tree);
+  private findings(): HostFindings {
+    return findingsOn(this.state, this.tree, this.disk, this.harness.secrets);
+  }
+
+  private recordFindings(found: HostFindings): Promise<void> {
+    return this.record.place({
+      what: 'inspection',
+      detail: `inspected: ${found.image} ${found.kernelArguments.join(' ')}`,
+      found,
+    });
+  }
+
+  private ownParts(): HostFindings {
+    const { files, ...own } = ownPartsOf(this.state.kind);
+    const found = Object.entries(this.tree.digests).filter(([path]) => path in files);
+    return { ...own, image: this.state.booted.image, files: Object.fromEntries(found) };
+  }
+
+  private writeCmdline(): void {
+    const text = `${this.state.booted.kernelArguments.join(' ')}\n`;
+    if (this.root.sandboxed) writeFileSync(this.procFile('/proc/cmdline'), text);
+    else this.disk.write('/proc/cmdline', text);
+  }
+
+  private async compareFiles(): Promise<void> {
+    await this.record.compare(this.tree);
+    await this.onScan?.();
   }
 
   private async reboot(answer: () => Promise<void>): Promise<void> {
@@ -181,13 +259,14 @@ export class FakeHost {
     const { root, state } = this;
     if (!root.sandboxed) root.write(`${dirname(bootIdPath)}/`, '');
     writeFileSync(this.procFile(bootIdPath), `${state.bootId}\n`);
-    writeFileSync(this.procFile('/proc/cmdline'), `${state.booted.kernelArguments.join(' ')}\n`);
+    this.writeCmdline();
     this.dbus?.close();
     root.write('/run/systemd/', '');
     this.dbus = dbusServer((member) => {
       const event = { what: 'command', detail: `D-Bus ${member}`, dbus: true } as const;
       if (isDbusRead(member)) this.record.note({ ...event, effect: 'read' });
       else this.harness.inBackground(this.record.place({ ...event, effect: 'unknown' }));
+      return unitList(member, state.units);
     });
     await once(this.dbus.listen(root.outside('/run/systemd/private')), 'listening');
     if (root.sandboxed) handOver(this.folder);

@@ -35,8 +35,9 @@ interface Entry {
 
 /** The temporary file of an atomic rewrite. If the rewrite changes anything, the file that it replaces shows it. */
 const isDraft = (name: string, siblings: string[]): boolean =>
-  name.startsWith('.') &&
-  siblings.some((other) => name.startsWith(other, 1) && /^[.-]?(\d{4,}|tmp\w*)$/.test(name.slice(other.length + 1)));
+  name.startsWith('.')
+    ? siblings.some((other) => name.startsWith(other, 1) && /^[.-]?(\d{4,}|tmp\w*)$/.test(name.slice(other.length + 1)))
+    : siblings.includes(/^(.+)\.(tmp\w*|\w*new)$/.exec(name)?.[1] ?? '');
 
 /** Finds which of a host's files have changed. It follows no link, since the daemon can plant them. */
 export class FileTree {
@@ -54,6 +55,15 @@ export class FileTree {
   get digests(): Record<string, string> {
     return Object.fromEntries(
       [...this.entries].filter(([path]) => !path.startsWith('/usr/bin/')).map(([path, { digest }]) => [path, digest]),
+    );
+  }
+
+  /** The permissions of the plain files that do not have 0644. */
+  get unusualModes(): Record<string, number> {
+    return Object.fromEntries(
+      [...this.entries]
+        .filter(([, { mode }]) => (mode & constants.S_IFMT) === constants.S_IFREG && (mode & 0o7777) !== 0o644)
+        .map(([path, { mode }]) => [path, mode & 0o7777]),
     );
   }
 

@@ -27,6 +27,18 @@ export class HostRecord {
     this.note({ ...event, rv: await this.recording.recorder.position() });
   }
 
+  /** Someone other than the daemon changes the host. `edit` runs between two scans, and the second is not recorded. */
+  async byHand(tree: FileTree, event: HostEventDraft, edit: () => void): Promise<void> {
+    await this.compare(tree);
+    const edited = this.scans.then(async () => {
+      await this.place(event);
+      edit();
+      tree.scan();
+    });
+    this.scans = edited.catch(() => undefined);
+    return edited;
+  }
+
   /** A file changed at some time between the start of the last scan and the end of this one. */
   compare(tree: FileTree): Promise<void> {
     const scan = this.scans.then(async () => {

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { HostKind } from '../harness/host-needs.js';
+import type { HostDisk } from './host-disk.js';
+import { Units, unitsOfOs } from './units.js';
 
 export interface Deployment {
   image: string;
@@ -13,7 +15,9 @@ export type JournalEntry = Record<string, string> & { MESSAGE: string };
 export class HostState extends EventEmitter<{ entry: [JournalEntry] }> {
   readonly bootIds: string[] = [randomUUID()];
   readonly journal: JournalEntry[] = [];
-  readonly enabledUnits = new Map<string, boolean>();
+  /** The units that came with the OS, and whether each is enabled with no link under /etc. */
+  readonly enabledUnits: Map<string, boolean>;
+  readonly units: Units;
   /** Takes the place of `booted` at the next boot. */
   staged: Deployment | undefined;
 
@@ -21,8 +25,11 @@ export class HostState extends EventEmitter<{ entry: [JournalEntry] }> {
     readonly kind: HostKind,
     public booted: Deployment,
     public rollback: Deployment | undefined,
+    disk?: HostDisk,
   ) {
     super();
+    this.enabledUnits = unitsOfOs(kind);
+    this.units = new Units(this.enabledUnits, disk);
   }
 
   get bootId(): string {

@@ -3,7 +3,7 @@ import type { Secrets } from '../history/secrets.js';
 import * as kinds from '../kube/kinds.js';
 import type * as api from '../kube/objects.js';
 import { selects } from '../kube/selectors.js';
-import { filesOf } from './ignition.js';
+import { configFacts } from './config-facts.js';
 import * as openshiftKinds from './kinds.js';
 import {
   controllerName,
@@ -90,6 +90,7 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
   })),
   MachineConfigPool: recorded(openshiftKinds.pools, (pool) => ({
     nodeSelector: pool.spec.nodeSelector ?? undefined,
+    configSelector: pool.spec.machineConfigSelector ?? undefined,
     paused: pool.spec.paused === true,
     maxUnavailable: pool.spec.maxUnavailable ?? undefined,
     target: pool.spec.configuration?.name || undefined,
@@ -109,11 +110,7 @@ export const recordedKinds: { [K in KindName]: RecordedKind<K> } = {
     NodeDegraded: conditionOf(pool, 'NodeDegraded'),
     degradedMessage: degradedMessage(pool),
   })),
-  MachineConfig: recorded(openshiftKinds.machineConfigs, (config, secrets) => ({
-    image: config.spec?.osImageURL || undefined,
-    kernelArguments: config.spec?.kernelArguments ?? [],
-    files: Object.fromEntries(filesOf(config).map(({ path, content }) => [path, secrets.digest(content)])),
-  })),
+  MachineConfig: recorded(openshiftKinds.machineConfigs, configFacts),
   Proxy: recorded(openshiftKinds.proxies, ({ status }, secrets) => proxyFacts(status, secrets)),
   ControllerConfig: recorded(openshiftKinds.controllerConfigs, ({ spec }, secrets) => proxyFacts(spec.proxy, secrets)),
   DaemonSet: recorded(kinds.daemonSets, (daemonSet, secrets) => proxyFacts(proxyInEnvironment(daemonSet), secrets)),

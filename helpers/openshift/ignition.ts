@@ -9,6 +9,10 @@ export interface HostFile {
 
 export const sshKeysPath = '/home/core/.ssh/authorized_keys.d/ignition';
 export const oldSshKeysPath = '/home/core/.ssh/authorized_keys';
+export const unitFolder = '/etc/systemd/system';
+/** An administrator's word that the next update may overwrite whatever the host has. */
+export const forceFilePath = '/run/machine-config-daemon-force';
+export const proxyFilePath = '/etc/mco/proxy.env';
 
 export function contentOf({ contents }: IgnitionFile): Buffer {
   const [, header = '', data = ''] = /^data:([^,]*),(.*)$/s.exec(contents?.source ?? '') ?? [];
@@ -23,7 +27,7 @@ export function contentOf({ contents }: IgnitionFile): Buffer {
 export function filesOf({ spec }: Partial<MachineConfig>): HostFile[] {
   const config = spec?.config;
   const unitFile = (path: string, text: string | undefined): HostFile[] =>
-    text ? [{ path: `/etc/systemd/system/${path}`, content: Buffer.from(text), mode: 0o644 }] : [];
+    text ? [{ path: `${unitFolder}/${path}`, content: Buffer.from(text), mode: 0o644 }] : [];
   return [
     ...(config?.storage?.files ?? []).map((file) => ({
       path: file.path,

@@ -3,6 +3,7 @@ import { applyObject } from '../kube/apply.js';
 import type { KubeClient } from '../kube/client.js';
 import { type Kind, namespaces } from '../kube/kinds.js';
 import type { AnyObject, KubeObject } from '../kube/objects.js';
+import { administratorLabel } from '../openshift/config-model.js';
 import { controllerConfigs, machineConfigs, pools, proxies } from '../openshift/kinds.js';
 import {
   configRoleLabel,
@@ -83,7 +84,7 @@ export function poolObject(name: string): Pool {
 
 export function configObject(name: string, role: string, spec: MachineConfig['spec']): MachineConfig {
   const config = { ignition: { version: '3.2.0' }, ...spec.config };
-  return { metadata: { name, labels: { [configRoleLabel]: role } }, spec: { ...spec, config } };
+  return { metadata: { name, labels: { ...administratorLabel, [configRoleLabel]: role } }, spec: { ...spec, config } };
 }
 
 export function fileSpec(path: string, text: string): MachineConfig['spec'] {

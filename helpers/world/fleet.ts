@@ -1,6 +1,8 @@
 import type { Cloud } from '../actors/machine-api/machine-controller.js';
 import { FakeHost } from '../hosts/fake-host.js';
 import type { HostOptions } from '../hosts/provision.js';
+import { askedOf, type Difference, namedIn } from '../openshift/config-model.js';
+import { hostDifferences } from '../openshift/host-model.js';
 import { machineConfigs } from '../openshift/kinds.js';
 import { nodeRoleLabel } from '../openshift/names.js';
 import type { Actors } from './actors.js';
@@ -27,6 +29,11 @@ export class Fleet {
     return [...this.byName.values()];
   }
 
+  /** The same for a custom pool. */
+  of(pool: TestPool): Fleet {
+    return new Fleet(this.actors, pool);
+  }
+
   /** Its nodes have fake hosts when a daemon is being judged, and are hostless otherwise. */
   async addMachineSet(setup: HostSetup = {}): Promise<TestMachineSet> {
     await this.pool.untilRendered();
@@ -46,7 +53,8 @@ export class Fleet {
   /** A host with no Machine. */
   async addHost(setup: HostSetup = {}): Promise<{ host: FakeHost; node: TestNode }> {
     await this.pool.untilRendered();
-    const name = `${setup.kind ?? 'rhcos'}-${(this.added += 1)}`;
+    const prefix = this.pool.name === 'worker' ? '' : `${this.pool.name}-`;
+    const name = `${prefix}${setup.kind ?? 'rhcos'}-${(this.added += 1)}`;
     return { host: await this.boot(name, setup), node: new TestNode(this.actors, name) };
   }
 
@@ -61,6 +69,21 @@ export class Fleet {
 
   async inspectHosts(): Promise<void> {
     for (const host of this.hosts) await host.inspect();
+  }
+
+  /** Inspects a host, and says how it differs from what the pool's MachineConfigs ask for. */
+  async differencesOn(host: FakeHost): Promise<Difference[]> {
+    const { recorder, history } = this.actors.harness;
+    await host.inspect();
+    const events = history.events.flatMap((event) => (event.type === 'host' && event.node === host.name ? event : []));
+    const found = events.findLast((event) => event.found)?.found;
+    const expectation = {
+      asked: askedOf(recorder, this.pool.name),
+      named: namedIn(history.events),
+      rendered: recorder.get('MachineConfig', this.pool.facts?.target ?? ''),
+      firstBoot: events.find(({ own }) => own) ?? {},
+    };
+    return found ? hostDifferences(expectation, found) : [];
   }
 
   /** Like the config server, it gives a new machine the old config until some node has shown that the new one works. */
@@ -83,7 +106,7 @@ export class Fleet {
     });
     this.byName.set(name, host);
     await kubelet.register({
-      metadata: { name, labels: { [nodeRoleLabel(this.pool.name)]: '' } },
+      metadata: { name, labels: { [nodeRoleLabel('worker')]: '', [nodeRoleLabel(this.pool.name)]: '' } },
       spec: { providerID },
     });
     beforeBoot?.(host);

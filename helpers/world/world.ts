@@ -45,6 +45,8 @@ export interface World {
   until: Waits['until'];
   /** `--nodes` */
   size: number;
+  /** `--seed` */
+  seed: number;
   shuffle: <T>(items: readonly T[]) => T[];
   settle: Waits['settle'];
   untilQuiet: Waits['untilQuiet'];
@@ -102,6 +104,7 @@ export async function buildWorld(harness: Harness, judged: Role, actors = new Ac
     cluster: recorder,
     until: (goal, probe) => waits.until(goal, probe),
     size: env.nodes,
+    seed: env.seed,
     shuffle: (items) => shuffled(items, env.seed),
     settle: () => waits.settle(),
     untilQuiet: () => waits.untilQuiet(),

@@ -73,5 +73,10 @@ roles:
           desired: { version: '${release}', image: 'registry.invalid/release:1' }
           history: [{ state: Completed, version: '${release}', image: 'registry.invalid/release:1' }]
 expectedFailures:
+  config/follows-sources:
+    reason: The controller ignores a change of a MachineConfig's labels, until something else makes it render.
+    scenarios: [config/source-moves-to-another-pool]
+  config/retargets-degraded: A node that failed is cordoned, so it uses up the pool's room and is not sent back.
+  config/resumes: After a restart the daemon checks the half-written host against the old config, and stays Degraded.
   scale/done-means-idle: A new node reports Done before `rpm-ostree cleanup -r` runs. The fix of OCPBUGS-68336 moved only a log line.
   scale/removal-never-degrades: SIGTERM to that command degrades the node (OCPBUGS-68336).

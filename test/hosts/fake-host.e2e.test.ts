@@ -86,6 +86,7 @@ describe('a fake host', () => {
     for (const [line, effect] of [
       ['systemctl disable crio', 'read'],
       ['systemctl mask crio', 'change'],
+      ['systemctl unmask crio', 'change'],
       ['systemctl enable crio', 'change'],
       ['systemctl enable crio', 'read'],
       ['systemctl enable --now crio', 'change'],
@@ -205,14 +206,14 @@ describe('a fake host', () => {
     await until(() => host.state.listenerCount('entry') === 0);
   });
 
-  it('answers a D-Bus call with an empty list, and does not take StartUnit for a read', async () => {
+  it('answers another D-Bus call with an empty list, and does not take StartUnit for a read', async () => {
     await boot();
     const socket = connect(join(root, 'run/systemd/private'));
     const exchange = async (bytes) => socket.write(bytes) && (await once(socket, 'data'))[0];
     expect(String(await exchange('\0AUTH EXTERNAL 30\r\n'))).to.match(/^OK \w{32}\r\n$/);
     socket.write('BEGIN\r\n');
     for (const [serial, member, effect] of [
-      [7, 'ListUnitFiles', 'read'],
+      [7, 'ListJobs', 'read'],
       [8, 'StartUnit', 'unknown'],
     ]) {
       // A little-endian method call with two header fields: the path, and the member.

@@ -28,6 +28,7 @@ describe("a host's file tree", () => {
   it('takes an atomic rewrite for a change only if the content differs', () => {
     for (const [draft, text, changed] of [
       ['etc/.a1544044175', 'a', []],
+      ['etc/a.mcdnew', 'a', []],
       ['etc/.a.tmp', 'x', ['/etc/a']],
     ]) {
       write(draft, text);

@@ -18,7 +18,9 @@ export interface Invocation {
 
 /** What a command would do. It is known before it is done, so that the command can be held in between. */
 export interface Action {
-  effect: 'read' | 'change' | 'reboot';
+  effect: 'read' | 'change' | 'reboot' | 'unknown';
+  /** The host refuses the command, with this code. */
+  exitCode?: number;
   /** Resolves to the exit code, 0 by default. */
   perform(call: Invocation): Promise<number | void> | number | void;
 }
@@ -31,6 +33,15 @@ export const answer = (output = '', code = 0): Action => ({
   perform(call) {
     call.print(output);
     return code;
+  },
+});
+
+export const refusal = (message: string, exitCode = 1): Action => ({
+  effect: 'read',
+  exitCode,
+  perform(call) {
+    call.printError(`${message}\n`);
+    return exitCode;
   },
 });
 

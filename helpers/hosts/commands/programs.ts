@@ -1,37 +1,17 @@
 import type { CannedAnswer, HostKind } from '../../harness/host-needs.js';
-import { type Action, answer, change, operands, type Program, reboot } from './command.js';
+import { type Action, answer, change, type Program, reboot } from './command.js';
+import { withFlags } from './flags.js';
 import { journalctl, logger } from './journal.js';
 import { rpmOstree } from './rpm-ostree.js';
-
-const systemctl: Program = (args, { enabledUnits }) => {
-  const [verb = '', ...units] = operands(args);
-  if (verb === 'reboot') return reboot;
-  if (verb === 'is-enabled') {
-    const enabled = enabledUnits.get(units[0] ?? '');
-    return answer(enabled ? 'enabled\n' : 'disabled\n', enabled ? 0 : 1);
-  }
-  if (verb === 'is-active') return answer('active\n');
-  if (['daemon-reload', 'list-units', 'list-unit-files', 'show', 'status', 'cat'].includes(verb)) return answer();
-  if (['enable', 'disable', 'preset', 'mask'].includes(verb)) {
-    const doesMore = verb === 'mask' || args.includes('--now');
-    const differing = units.filter((unit) => (enabledUnits.get(unit) ?? false) !== (verb === 'enable'));
-    return differing.length === 0 && !doesMore
-      ? answer()
-      : change(() => differing.forEach((unit) => enabledUnits.set(unit, verb === 'enable')));
-  }
-  return ['start', 'stop', 'restart', 'try-restart', 'reload', 'unmask'].includes(verb) ? change() : undefined;
-};
+import { systemctl } from './systemctl.js';
+import { systemdRun } from './systemd-run.js';
 
 const common: Record<string, Program> = {
   systemctl,
   journalctl,
   logger,
-  reboot: () => reboot,
-  shutdown: (args) => (args.includes('-r') ? reboot : undefined),
-  'systemd-run': (args) =>
-    /\bsystemctl reboot\b/.test(args.at(-1) === 'reboot' ? args.slice(-2).join(' ') : (args.at(-1) ?? ''))
-      ? reboot
-      : undefined,
+  reboot: (args) => withFlags(args, 'force|f no-wall reboot', () => reboot),
+  shutdown: (args) => withFlags(args, 'reboot|r no-wall', (flags) => (flags.has('reboot') ? reboot : undefined)),
   rpm: ([query, path]) => (query === '-qf' ? answer(`file ${path} is not owned by any package\n`, 1) : undefined),
   podman: ([verb]) => (verb === 'images' ? answer('[]\n') : undefined),
   mokutil: ([flag]) => (flag === '--sb-state' ? answer('SecureBoot disabled\n') : undefined),
@@ -53,6 +33,7 @@ export function programsOf(kind: HostKind): Map<string, Program> {
     ...unknown.split(' ').map((name): [string, Program] => [name, () => undefined]),
     ...Object.entries(common),
   ]);
+  programs.set('systemd-run', systemdRun(programs));
   return kind === 'rhcos' ? programs.set('rpm-ostree', rpmOstree) : programs;
 }
 

@@ -1,39 +1,92 @@
 import type { Deployment, HostState } from '../host-state.js';
-import { type Action, answer, change, operands, type Program } from './command.js';
+import { type Action, answer, change, type Program, refusal } from './command.js';
+import { type Flags, withFlags } from './flags.js';
 
-function status({ staged, booted, rollback }: HostState): object {
-  const entry = (deployment: Deployment | undefined, flags: object): object[] =>
-    deployment
-      ? [
-          {
-            booted: false,
-            ...flags,
-            'container-image-reference': `ostree-unverified-registry:${deployment.image}`,
-            'custom-origin': [`pivot://${deployment.image}`],
-          },
-        ]
-      : [];
-  return {
-    deployments: [...entry(staged, { staged: true }), ...entry(booted, { booted: true }), ...entry(rollback, {})],
-  };
+function status({ staged, booted, rollback }: HostState, flags: Flags): Action {
+  const entries = [staged, booted, rollback].flatMap((one) =>
+    one && (one === booted || !flags.has('booted')) ? one : [],
+  );
+  const deployments = entries.map((deployment) => ({
+    booted: deployment === booted,
+    staged: deployment === staged,
+    'container-image-reference': `ostree-unverified-registry:${deployment.image}`,
+    'custom-origin': [`pivot://${deployment.image}`],
+  }));
+  const lines = entries.map((deployment) => `${deployment === booted ? '*' : ' '} ${deployment.image}\n`);
+  return answer(
+    flags.has('json') ? JSON.stringify({ deployments }) : `State: idle\nDeployments:\n${lines.join('')}`,
+    flags.has('pending-exit-77') && staged ? 77 : 0,
+  );
 }
 
-function kargs(args: string[], state: HostState): Action | undefined {
-  let next = (state.staged ?? state.booted).kernelArguments;
-  if (args.length === 0) return answer(`${next.join(' ')}\n`);
-  const edits = [...args.join(' ').matchAll(/(?:^| )--(append|append-if-missing|delete|delete-if-present)[= ](\S+)/g)];
-  if (edits.map(([text]) => text).join('') !== args.join(' ')) return undefined;
-  for (const [, edit = '', argument = ''] of edits) {
-    if (edit.startsWith('delete')) next = next.filter((present) => present !== argument);
-    else if (edit === 'append' || !next.includes(argument)) next = [...next, argument];
+function staging(state: HostState, next: Partial<Deployment>, flags: Flags): Action {
+  return { ...change(() => state.stage(next)), effect: flags.has('reboot') ? 'reboot' : 'change' };
+}
+
+const keyOf = (argument: string): string => argument.replace(/=.*/s, '');
+
+/** Where the argument is, or why it cannot be told. A bare key stands for its only value. */
+function find(present: string[], argument: string): number | string {
+  if (present.includes(argument)) return present.indexOf(argument);
+  const key = keyOf(argument);
+  const count = present.map(keyOf).filter((other) => other === key).length;
+  if (count === 0) return `No key '${key}' found`;
+  if (key !== argument) return `No karg '${argument}' found`;
+  return count > 1 ? `Multiple values for key '${key}' found` : present.map(keyOf).indexOf(key);
+}
+
+/** Whatever their order on the command line, deletions come first. A text is the error. */
+function edited(old: string[], flags: Flags): string[] | string {
+  const words = (name: string): string[] =>
+    flags.all(name).flatMap((value) => value.match(/(?:[^\s"]|"[^"]*")+/g) ?? []);
+  const next = [...old];
+  const replacements = words('replace').map((word) => {
+    const [, key, from, to] = /^([^=]*)=([^=]*)=(.*)$/s.exec(word) ?? [];
+    return to === undefined ? [keyOf(word), word] : [`${key}=${from}`, `${key}=${to}`];
+  });
+  for (const [argument = '', ...instead] of [...words('delete').map((word) => [word]), ...replacements]) {
+    const index = find(next, argument);
+    if (typeof index === 'string') return index;
+    next.splice(index, 1, ...instead);
   }
-  return change(() => state.stage({ kernelArguments: next }));
+  for (const argument of words('delete-if-present'))
+    if (next.includes(argument)) next.splice(next.indexOf(argument), 1);
+  next.push(...words('append'));
+  for (const argument of words('append-if-missing')) if (!next.includes(argument)) next.push(argument);
+  return next;
 }
 
-function cleanup(args: string[], state: HostState): Action {
-  const asked = (short: string, long: string): boolean =>
-    args.some((arg) => arg === long || (/^-\w+$/.test(arg) && arg.includes(short)));
-  const [rollback, pending] = [asked('r', '--rollback') && state.rollback, asked('p', '--pending') && state.staged];
+const edits = ['append', 'append-if-missing', 'delete', 'delete-if-present', 'replace'];
+
+function kargs(state: HostState, flags: Flags): Action | undefined {
+  if (flags.operands.length > 0) return undefined;
+  const old = (flags.has('import-proc-cmdline') ? state.booted : (state.staged ?? state.booted)).kernelArguments;
+  if (!edits.some((edit) => flags.has(edit)))
+    return flags.has('reboot')
+      ? refusal('error: Cannot reboot when kernel arguments not changed')
+      : answer(`${old.join(' ')}\n`);
+  if (flags.has('delete') && flags.has('replace')) return refusal('error: Cannot specify both --delete and --replace');
+  const next = edited(old, flags);
+  if (typeof next === 'string') return refusal(`error: ${next}`);
+  const conditional = !['append', 'delete', 'replace'].some((edit) => flags.has(edit));
+  if (conditional && next.join(' ') === old.join(' '))
+    return answer('No changes.\n', flags.has('unchanged-exit-77') ? 77 : 0);
+  return staging(state, { kernelArguments: next }, flags);
+}
+
+function rebase(state: HostState, flags: Flags): Action | undefined {
+  const [reference, ...more] = flags.operands;
+  if (reference === undefined) return refusal('error: Must specify refspec, or -b branch or -r remote');
+  const image = /^ostree-[\w-]+:(?:docker:\/\/|registry:)?(.+)$/.exec(reference)?.[1];
+  if (image === undefined || more.length > 0) return undefined;
+  if (image === (state.staged ?? state.booted).image) return refusal(`error: Old and new refs are equal: ${reference}`);
+  return flags.has('download-only') ? answer() : staging(state, { image }, flags);
+}
+
+function cleanup(state: HostState, flags: Flags): Action {
+  if (!['base', 'pending', 'rollback', 'repomd'].some((name) => flags.has(name)))
+    return refusal('error: At least one cleanup option must be specified');
+  const [rollback, pending] = [flags.has('rollback') && state.rollback, flags.has('pending') && state.staged];
   if (!rollback && !pending) return answer('Deployments unchanged.\n');
   return change(() => {
     if (rollback) state.rollback = undefined;
@@ -41,25 +94,21 @@ function cleanup(args: string[], state: HostState): Action {
   });
 }
 
-export const rpmOstree: Program = ([verb, ...args], state) => {
-  switch (verb) {
-    case '--version':
-      return answer("rpm-ostree:\n Version: '2025.6'\n Features:\n  - container\n");
-    case 'status':
-      return answer(
-        args.includes('--json')
-          ? JSON.stringify(status(state))
-          : `State: idle\nDeployments:\n* ${state.booted.image}\n`,
-      );
-    case 'kargs':
-      return kargs(args, state);
-    case 'cleanup':
-      return cleanup(args, state);
-    case 'rebase': {
-      const image = /^ostree-[\w-]+:(?:docker:\/\/|registry:)?(.+)$/.exec(operands(args)[0] ?? '')?.[1];
-      return image === undefined ? undefined : change(() => state.stage({ image }));
-    }
-    default:
-      return undefined;
-  }
+const verbs = new Map<string, [known: string, act: (state: HostState, flags: Flags) => Action | undefined]>([
+  ['status', ['json booted|b verbose|v pending-exit-77', status]],
+  ['kargs', [`${edits.map((edit) => `${edit}=`).join(' ')} reboot unchanged-exit-77 import-proc-cmdline`, kargs]],
+  [
+    'rebase',
+    [
+      'reboot|r experimental skip-purge bypass-driver download-only cache-only|C custom-origin-url= custom-origin-description=',
+      rebase,
+    ],
+  ],
+  ['cleanup', ['base|b pending|p rollback|r repomd|m', cleanup]],
+]);
+
+export const rpmOstree: Program = ([verb = '', ...args], state) => {
+  if (verb === '--version') return answer("rpm-ostree:\n Version: '2025.6'\n Features:\n  - container\n");
+  const [known, act] = verbs.get(verb) ?? [];
+  return act && withFlags(args, `${known} quiet|q`, (flags) => act(state, flags));
 };

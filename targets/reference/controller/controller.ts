@@ -12,6 +12,7 @@ import { Drainer, isRequested } from './drain.js';
 import { nodesOf, poolNameOf } from './membership.js';
 import { paceRollout } from './pace.js';
 import { syncRendered } from './render.js';
+import { rescueFailed } from './rescue.js';
 import { syncStatus } from './status.js';
 
 const largePool = 20;
@@ -63,6 +64,7 @@ export async function runController(api: Api): Promise<void> {
     const pool = caches.pools.get(name);
     if (!pool || (await syncRendered(api, caches, pool))) return;
     const members = nodesOf(name, caches.nodes.values(), [...caches.pools.values()]);
+    await rescueFailed(api, pool, members);
     await paceRollout(api, pool, members);
     await syncStatus(api, pool, members);
     // A pass reads every node, so a large pool lets changes gather before the next.

@@ -1,19 +1,18 @@
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { hasStatus } from '../../../helpers/kube/client.js';
+import { versionOf } from '../../../helpers/kube/objects.js';
 import { selects } from '../../../helpers/kube/selectors.js';
+import { proxyFilePath } from '../../../helpers/openshift/ignition.js';
 import { machineConfigs, pools } from '../../../helpers/openshift/kinds.js';
-import { controllerConfigName } from '../../../helpers/openshift/names.js';
+import { configRoleLabel, controllerConfigName } from '../../../helpers/openshift/names.js';
 import type { ControllerConfig, IgnitionFile, MachineConfig, Pool } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';
 import { proxyVariables } from '../proxy-variables.js';
 import type { Caches } from './caches.js';
-
-/** Of entries with one name, the last wins. */
-function lastOfEach<T>(entries: T[], name: (entry: T) => string): T[] {
-  return [...new Map(entries.map((entry) => [name(entry), entry])).values()];
-}
+import { mergeIgnition } from './merge.js';
 
 function proxyFiles({ spec }: ControllerConfig): IgnitionFile[] {
   const text = proxyVariables(spec.proxy)
@@ -22,7 +21,7 @@ function proxyFiles({ spec }: ControllerConfig): IgnitionFile[] {
   return text
     ? [
         {
-          path: '/etc/mco/proxy.env',
+          path: proxyFilePath,
           mode: 0o600,
           overwrite: true,
           contents: { source: `data:;base64,${Buffer.from(text).toString('base64')}` },
@@ -31,33 +30,47 @@ function proxyFiles({ spec }: ControllerConfig): IgnitionFile[] {
     : [];
 }
 
+const firstSeen = new Map<string, MachineConfig>();
+
+/** By name, but a custom pool's own configs come after those that it shares with the workers. */
+function sourcesOf(pool: Pool, configs: Iterable<MachineConfig>): MachineConfig[] {
+  const rank = ({ metadata }: MachineConfig): string =>
+    `${metadata.labels?.[configRoleLabel] === 'worker' ? 0 : 1}${metadata.name}`;
+  const sources = [...configs]
+    .filter(({ metadata }) => selects(pool.spec.machineConfigSelector, metadata.labels))
+    .sort((a, b) => (rank(a) < rank(b) ? -1 : 1));
+  if (!has('ignore-edited-config')) return sources;
+  for (const source of sources) if (!firstSeen.has(source.metadata.name)) firstSeen.set(source.metadata.name, source);
+  return sources.map((source) => firstSeen.get(source.metadata.name) ?? source);
+}
+
+const newestVersion = new Map<string, number>();
+
+function inputsOf(pool: Pool, sources: MachineConfig[], controllerConfig: ControllerConfig): unknown[] {
+  if (has('hash-generation')) return [controllerConfig.metadata.generation];
+  if (has('merge-first-config-only')) return sources.map(({ spec }) => spec);
+  if (has('omit-proxy-file')) return proxyFiles(controllerConfig);
+  if (!has('hash-newest-version')) return [];
+  const { name } = pool.metadata;
+  return [newestVersion.set(name, Math.max(newestVersion.get(name) ?? 0, ...sources.map(versionOf))).get(name)];
+}
+
 export function render(
   pool: Pool,
   configs: Iterable<MachineConfig>,
   controllerConfig: ControllerConfig,
 ): MachineConfig {
-  const parts = [...configs]
-    .filter(({ metadata }) => selects(pool.spec.machineConfigSelector, metadata.labels))
-    .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))
-    .map(({ spec }) => spec);
-  const files = [...proxyFiles(controllerConfig), ...parts.flatMap(({ config }) => config?.storage?.files ?? [])];
-  const units = parts.flatMap(({ config }) => config?.systemd?.units ?? []);
-  const sshAuthorizedKeys = parts
-    .flatMap(({ config }) => config?.passwd?.users ?? [])
-    .flatMap((user) => user.sshAuthorizedKeys ?? []);
+  const sources = sourcesOf(pool, configs);
+  const parts = (has('merge-first-config-only') ? sources.slice(0, 1) : sources).map(({ spec }) => spec ?? {});
+  const files = has('omit-proxy-file') ? [] : proxyFiles(controllerConfig);
   const spec = {
-    config: {
-      ignition: { version: '3.2.0' },
-      storage: { files: lastOfEach(files, ({ path }) => path) },
-      systemd: { units: lastOfEach(units, ({ name }) => name) },
-      passwd: { users: sshAuthorizedKeys.length > 0 ? [{ name: 'core', sshAuthorizedKeys }] : [] },
-    },
+    config: mergeIgnition([{ storage: { files } }, ...parts.flatMap(({ config }) => config ?? [])]),
     kernelArguments: parts.flatMap(({ kernelArguments }) => kernelArguments ?? []),
     osImageURL:
       parts.findLast(({ osImageURL }) => osImageURL)?.osImageURL ?? controllerConfig.spec.baseOSContainerImage,
   };
-  const inputs = has('hash-generation') ? [spec, controllerConfig.metadata.generation] : spec;
-  const hash = createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 32);
+  const inputs = JSON.stringify([spec, ...inputsOf(pool, sources, controllerConfig)]);
+  const hash = createHash('sha256').update(inputs).digest('hex').slice(0, 32);
   return { metadata: { name: `rendered-${pool.metadata.name}-${hash}` }, spec };
 }
 
@@ -67,11 +80,15 @@ export async function syncRendered(api: Api, caches: Caches, pool: Pool): Promis
   if (!controllerConfig) return true;
   const rendered = render(pool, caches.machineConfigs.values(), controllerConfig);
   const { name } = rendered.metadata;
-  if (pool.spec.configuration?.name === name) return false;
-  await api.create(machineConfigs, rendered).catch((error: unknown) => {
-    if (!hasStatus(error, 409)) throw error;
-  });
-  await api.write(pools, pool, { spec: { configuration: { name } } });
+  const source = sourcesOf(pool, caches.machineConfigs.values()).map(({ metadata }) => ({ name: metadata.name }));
+  const isTarget = pool.spec.configuration?.name === name;
+  if (!isTarget || !(caches.machineConfigs.has(name) || has('render-only-on-change'))) {
+    await api.create(machineConfigs, rendered).catch((error: unknown) => {
+      if (!hasStatus(error, 409)) throw error;
+    });
+  }
+  if (isTarget && isDeepStrictEqual(pool.spec.configuration?.source, source)) return false;
+  await api.write(pools, pool, { spec: { configuration: { name, source } } });
   log(`pool ${pool.metadata.name} now targets ${name}`);
   return true;
 }

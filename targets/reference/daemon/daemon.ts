@@ -48,6 +48,7 @@ export async function runDaemon(api: Api, { node, root, kubeletHealthz }: Daemon
   watchLogins(() => cached);
   watchKubelet(kubeletHealthz);
   const wake = workQueue(() => updater.reconcile());
+  setInterval(() => updater.filesHaveChanged && wake(node), probeMs);
   await api.follow(
     nodes,
     (name, _, after) => {

@@ -2,8 +2,7 @@ import { execFile } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { filesOf, oldSshKeysPath, sshKeysOf, sshKeysPath } from '../../../helpers/openshift/ignition.js';
-import type { MachineConfig } from '../../../helpers/openshift/objects.js';
+import { oldSshKeysPath, sshKeysPath } from '../../../helpers/openshift/ignition.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';
 
@@ -15,12 +14,16 @@ export class Host {
     return this.read('/proc/sys/kernel/random/boot_id');
   }
 
-  private get isCoreOs(): boolean {
+  get isCoreOs(): boolean {
     return has('assume-coreos') || /^VARIANT_ID="?coreos/m.test(this.read('/etc/os-release') ?? '');
   }
 
   read(path: string): string | undefined {
     return existsSync(join(this.root, path)) ? readFileSync(join(this.root, path), 'utf8') : undefined;
+  }
+
+  holds(path: string, content: Buffer): boolean {
+    return existsSync(join(this.root, path)) && readFileSync(join(this.root, path)).equals(content);
   }
 
   write(path: string, content: string | Buffer, mode = 0o644): void {
@@ -30,7 +33,7 @@ export class Host {
   }
 
   remove(path: string): void {
-    rmSync(join(this.root, path), { force: true });
+    rmSync(join(this.root, path), { force: true, recursive: true });
   }
 
   async removeRollback(): Promise<void> {
@@ -44,39 +47,44 @@ export class Host {
     this.remove(oldSshKeysPath);
   }
 
-  writeFiles(old: MachineConfig, next: MachineConfig): void {
-    const files = filesOf(next);
-    for (const { path } of filesOf(old)) if (!files.some((file) => file.path === path)) this.remove(path);
-    for (const { path, content, mode } of files) this.write(path, content, mode);
-    this.write(this.isCoreOs ? sshKeysPath : oldSshKeysPath, sshKeysOf(next), 0o600);
+  writeSshKeys(keys: string): void {
+    this.write(this.isCoreOs ? sshKeysPath : oldSshKeysPath, keys, 0o600);
   }
 
-  /** Everything but the files. Running it twice does no harm. */
-  async stage({ spec: old }: MachineConfig, { spec: next }: MachineConfig): Promise<void> {
-    const units = (next.config?.systemd?.units ?? []).filter(({ enabled }) => enabled).map(({ name }) => name);
-    if (units.length > 0) await this.run('systemctl', 'enable', ...units);
-    if (!this.isCoreOs) return;
-    const [before, after] = [old.kernelArguments ?? [], next.kernelArguments ?? []];
-    const edits = [
-      ...before.filter((argument) => !after.includes(argument)).map((argument) => `--delete-if-present=${argument}`),
-      ...after.filter((argument) => !before.includes(argument)).map((argument) => `--append-if-missing=${argument}`),
-    ];
-    if (edits.length > 0 && !has('skip-kernel-arguments')) await this.run('rpm-ostree', 'kargs', ...edits);
-    if (next.osImageURL !== old.osImageURL)
-      await this.run('rpm-ostree', 'rebase', `ostree-unverified-registry:${next.osImageURL}`);
+  async removeStaged(): Promise<void> {
+    if (this.isCoreOs) await this.run('rpm-ostree', 'cleanup', '-p');
+  }
+
+  async bootedImage(): Promise<string | undefined> {
+    const { deployments } = JSON.parse(await this.run('rpm-ostree', 'status', '--json', '--booted')) as {
+      deployments: { 'container-image-reference': string }[];
+    };
+    return deployments[0]?.['container-image-reference'].replace(/^[^:]*:/, '');
+  }
+
+  async hasUnit(name: string): Promise<boolean> {
+    return (await this.run('systemctl', 'list-unit-files', '--no-legend'))
+      .split('\n')
+      .some((line) => line.startsWith(`${name} `));
   }
 
   /** It ends with the daemon's death. */
   async reboot(): Promise<never> {
-    await this.run('systemctl', 'reboot');
+    if (has('reboot-requires-ostree'))
+      await this.run('systemd-run', '-p', 'Requires=ostree-finalize-staged.service', 'systemctl', 'reboot');
+    else await this.run('systemctl', 'reboot');
     return new Promise(() => undefined);
   }
 
-  private async run(program: string, ...args: string[]): Promise<void> {
+  /** Returns what it prints. */
+  async run(program: string, ...args: string[]): Promise<string> {
     log(`running ${program} ${args.join(' ')}`);
-    await promisify(execFile)(program, args).catch((error: Error) => {
-      throw new HostError(error.message.trim());
-    });
+    try {
+      return (await promisify(execFile)(program, args)).stdout;
+    } catch (error) {
+      if (has('swallow-command-failure')) return '';
+      throw new HostError((error as Error).message.trim());
+    }
   }
 }
 

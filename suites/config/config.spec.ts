@@ -1,0 +1,3 @@
+import { describeSuite } from '../../index.js';
+
+await describeSuite('config');
