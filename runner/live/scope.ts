@@ -15,6 +15,7 @@ import {
   userDataSecret,
   windowsMachineLabel,
 } from '../../helpers/openshift/names.js';
+import { suiteOf } from '../../helpers/verdicts/requirement.js';
 import { ownPoolName } from '../../helpers/world/live/own-pool.js';
 import type { LiveScenario } from '../../helpers/world/scenario.js';
 
@@ -36,7 +37,7 @@ const byKey = (key: string): Record<string, string> => {
 };
 
 /** What a scenario records. The rest of the cluster is not the run's to judge, and the bulk of it is not even read. */
-export function scopeOf({ consent }: LiveScenario, run: string): Scope {
+export function scopeOf({ consent, judges }: LiveScenario, run: string): Scope {
   if (consent === 'key') {
     return {
       keeps: {
@@ -51,10 +52,13 @@ export function scopeOf({ consent }: LiveScenario, run: string): Scope {
   }
   const pool = ownPoolName(run);
   const [isOurs, ours] = [labelled(runLabel, run), { labelSelector: `${runLabel}=${run}` }];
+  const readsRendered = judges.some(({ id }) => suiteOf(id) === 'config');
+  const isRendered = ({ metadata }: KubeObject): boolean =>
+    readsRendered && metadata.name.startsWith(`rendered-${pool}-`);
   const own: Keeps = {
     Node: labelled(nodeRoleLabel(pool), ''),
     MachineConfigPool: named(pool),
-    MachineConfig: (config) => isOurs(config) || labelled(configRoleLabel, pool)(config),
+    MachineConfig: (config) => isOurs(config) || labelled(configRoleLabel, pool)(config) || isRendered(config),
     Machine: labelled(machineSetLabel, pool),
     Pod: isOurs,
     PodDisruptionBudget: isOurs,
@@ -74,7 +78,7 @@ export function scopeOf({ consent }: LiveScenario, run: string): Scope {
       Pod: [ours, { fieldSelector: `metadata.namespace=${operatorNamespace}`, labelSelector: `!${runLabel}` }],
       PodDisruptionBudget: ours,
       // Rendered configs have no role, and there can be hundreds.
-      MachineConfig: { labelSelector: configRoleLabel },
+      MachineConfig: readsRendered ? {} : { labelSelector: configRoleLabel },
       DaemonSet: byKey(daemonSetKey),
     },
     // All else that is kept has a fixed name, or is made by the run itself.

@@ -1,4 +1,5 @@
 import type { Suite } from '../../helpers/world/scenario.js';
+import { sourcesChangeWhilePaused } from './live.js';
 import { carriesProxy } from './requirements/carries-proxy.js';
 import { driftShows } from './requirements/drift-shows.js';
 import { failureRollsBack } from './requirements/failure-rolls-back.js';
@@ -60,5 +61,6 @@ export const config: Suite = {
     fileDrifts,
     keysChange,
   ],
+  liveScenarios: [sourcesChangeWhilePaused],
   workload: addAndRemove,
 };
