@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { comesToRest } from '../../suites/scale/requirements/comes-to-rest.js';
+import { countsFollowNodes } from '../../suites/scale/requirements/counts-follow-nodes.js';
 import { degradedSaysWhy } from '../../suites/scale/requirements/degraded-says-why.js';
 import { degradedShows } from '../../suites/scale/requirements/degraded-shows.js';
 import { statusIsTrue } from '../../suites/scale/requirements/status-is-true.js';
@@ -39,6 +40,17 @@ describe('scale/status-is-true', () => {
     const story = new DrainStory(['a'], { machineCount: 1, Updated: 'True', generation: 1, observedGeneration: 1 });
     report(story, { target: 'new', generation: 2 });
     expect(story.outcome(statusIsTrue)).to.equal('inconclusive: no pool was reported Updated after a rollout');
+  });
+});
+
+describe('scale/counts-follow-nodes', () => {
+  it('fails a status that never shows the generation, although its counts are right', () => {
+    const story = new DrainStory(['a'], { generation: 2, observedGeneration: 1, Updated: 'True', Updating: 'False' });
+    const counts = { machineCount: 1, updatedMachineCount: 1, readyMachineCount: 1 };
+    report(story, { ...counts, unavailableMachineCount: 0, degradedMachineCount: 0 });
+    expect(story.outcome(countsFollowNodes)).to.match(/^pass/);
+    story.expire();
+    expect(story.outcome(countsFollowNodes)).to.equal('fail: pool worker has observedGeneration 1 at generation 2');
   });
 });
 

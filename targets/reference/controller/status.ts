@@ -16,26 +16,27 @@ const showsAsFailing = (node: Node): boolean =>
 export async function syncStatus(api: Api, pool: Pool, members: Node[]): Promise<void> {
   const { configuration, paused } = pool.spec;
   const updated = members.filter((node) => isAtRest(node) && read(node, 'currentConfig') === configuration?.name);
+  const targeted = members.filter((node) => read(node, 'desiredConfig') === configuration?.name);
   const ready = updated.filter(has('ready-while-cordoned') ? isReady : isInService).length;
   const failing = members.filter(showsAsFailing);
   const reasons = failing.map((node) => `${node.metadata.name}: ${read(node, 'reason') ?? 'no reason'}`).sort();
-  const finished = has('updated-when-targeted')
-    ? members.every((node) => read(node, 'desiredConfig') === configuration?.name)
-    : ready === members.length;
+  const finished = has('updated-when-targeted') ? targeted.length === members.length : ready === members.length;
   const status: PoolStatus = {
     ...pool.status,
     ...(finished && { configuration }),
-    observedGeneration: pool.metadata.generation,
+    ...(!has('omit-observed-generation') && { observedGeneration: pool.metadata.generation }),
     machineCount: members.length,
-    updatedMachineCount: updated.length,
+    updatedMachineCount: (has('count-targeted-as-updated') ? targeted : updated).length,
     readyMachineCount: ready,
-    unavailableMachineCount: members.filter((node) => !isInService(node)).length,
+    unavailableMachineCount: members.filter(
+      (node) => !isInService(node) && (isReady(node) || !has('available-while-not-ready')),
+    ).length,
     degradedMachineCount: failing.length,
     conditions: withConditions(
       pool.status?.conditions,
       {
         Updated: finished,
-        Updating: !finished && !paused,
+        Updating: !finished && (!paused || has('updating-while-paused')),
         NodeDegraded: failing.length > 0,
         Degraded: failing.length > 0,
       },
