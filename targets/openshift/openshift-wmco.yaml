@@ -2,7 +2,8 @@
 version: 1
 name: openshift-wmco
 extends: ./parts/wmco.yaml
-timing: { settle: 2s, progress: 40s }
+# It dials a host that has refused its key again after a minute.
+timing: { settle: 2s, progress: 70s }
 kinds:
   - { apiVersion: config.openshift.io/v1, kind: APIServer }
   - { apiVersion: config.openshift.io/v1, kind: ImageDigestMirrorSet }

@@ -11,6 +11,9 @@ export const styles = {
     'recreate-user-data',
     'cordon-before-deleting',
     'quote-service-names',
+    'reboot-with-message',
+    'reboot-by-rebase',
+    'update-files-without-reboot',
   ],
   'crash-only': [
     'json-patch',
@@ -22,6 +25,10 @@ export const styles = {
     'rehearse-evictions',
     'no-taints',
     'think-first',
+    'join-through-working',
+    'write-through-drafts',
+    'stage-os-first',
+    'reboot-by-shutdown',
   ],
 } as const;
 

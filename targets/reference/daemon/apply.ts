@@ -3,12 +3,22 @@ import { isDeepStrictEqual } from 'node:util';
 import { filesOf, sshKeysOf } from '../../../helpers/openshift/ignition.js';
 import type { IgnitionUnit, MachineConfig } from '../../../helpers/openshift/objects.js';
 import { has } from '../defects.js';
+import { does } from '../styles.js';
 import type { Host } from './host.js';
 
 const unitsOf = ({ spec }: MachineConfig): IgnitionUnit[] => spec.config?.systemd?.units ?? [];
 
 export function differsInKeysAlone(...configs: [MachineConfig, MachineConfig]): boolean {
   const [old, next] = configs.map(({ spec }) => ({ ...spec, config: { ...spec.config, passwd: undefined } }));
+  return isDeepStrictEqual(old, next);
+}
+
+/** Files that no service reads, as a node disruption policy would list them. */
+export function differsInIdleFilesAlone(...configs: [MachineConfig, MachineConfig]): boolean {
+  const [old, next] = configs.map(({ spec }) => {
+    const files = spec.config?.storage?.files?.filter(({ path }) => !path.startsWith('/etc/nlc/')) ?? [];
+    return { ...spec, config: { ...spec.config, storage: { files } } };
+  });
   return isDeepStrictEqual(old, next);
 }
 
@@ -19,6 +29,8 @@ export const driftedFile = (host: Host, config: MachineConfig): string | undefin
 export function writeFiles(host: Host, old: MachineConfig, next: MachineConfig): void {
   const files = filesOf(next);
   const stale = filesOf(old).filter(({ path }) => !files.some((file) => file.path === path));
+  for (const { path, content } of does('write-through-drafts') ? filesOf(old) : [])
+    host.write(`/etc/machine-config-daemon/orig${path}`, content, 0o600);
   for (const { path } of has('keep-removed-files') ? [] : stale) host.remove(path);
   if (has('remove-whole-folder') && stale.length > 0) host.remove('/etc/nlc');
   for (const { path, content, mode } of files) host.write(path, content, has('world-writable-files') ? 0o666 : mode);
@@ -46,9 +58,13 @@ export async function applyFiles(host: Host, old: MachineConfig, next: MachineCo
   }
 }
 
-/** Stages the new config's kernel arguments and image, starting from the booted deployment. */
-export async function stageOs(host: Host, { spec: old }: MachineConfig, { spec: next }: MachineConfig): Promise<void> {
-  if (!host.isCoreOs) return;
+/** Stages the new config's kernel arguments and image, starting from the booted deployment. Returns an image that it leaves to the reboot. */
+export async function stageOs(
+  host: Host,
+  { spec: old }: MachineConfig,
+  { spec: next }: MachineConfig,
+): Promise<string | undefined> {
+  if (!host.isCoreOs) return undefined;
   await host.removeStaged();
   const [before, after] = [old.kernelArguments ?? [], next.kernelArguments ?? []];
   const remove = has('delete-absent-argument') ? 'delete' : 'delete-if-present';
@@ -57,8 +73,10 @@ export async function stageOs(host: Host, { spec: old }: MachineConfig, { spec: 
     ...after.filter((argument) => !before.includes(argument)).map((argument) => `--append-if-missing=${argument}`),
   ];
   if (edits.length > 0 && !has('skip-kernel-arguments')) await host.run('rpm-ostree', 'kargs', ...edits);
-  if (next.osImageURL !== old.osImageURL && next.osImageURL !== (await host.bootedImage()))
-    await host.run('rpm-ostree', 'rebase', `ostree-unverified-registry:${next.osImageURL}`);
+  if (next.osImageURL === old.osImageURL || next.osImageURL === (await host.bootedImage())) return undefined;
+  if (does('reboot-by-rebase')) return next.osImageURL;
+  await host.run('rpm-ostree', 'rebase', `ostree-unverified-registry:${next.osImageURL}`);
+  return undefined;
 }
 
 export async function rollBack(host: Host, old: MachineConfig, failed: MachineConfig): Promise<void> {

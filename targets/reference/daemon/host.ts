@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { oldSshKeysPath, sshKeysPath } from '../../../helpers/openshift/ignition.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';
+import { does } from '../styles.js';
 
 /** The daemon's machine, under whatever folder stands for `/`. */
 export class Host {
@@ -28,8 +29,10 @@ export class Host {
 
   write(path: string, content: string | Buffer, mode = 0o644): void {
     mkdirSync(dirname(join(this.root, path)), { recursive: true });
-    writeFileSync(join(this.root, path), content);
-    chmodSync(join(this.root, path), mode);
+    const draft = join(this.root, does('write-through-drafts') ? `${path}.mcdnew` : path);
+    writeFileSync(draft, content);
+    chmodSync(draft, mode);
+    if (does('write-through-drafts')) renameSync(draft, join(this.root, path));
   }
 
   remove(path: string): void {
@@ -68,9 +71,13 @@ export class Host {
       .some((line) => line.startsWith(`${name} `));
   }
 
-  /** It ends with the daemon's death. */
-  async reboot(): Promise<never> {
-    if (has('reboot-requires-ostree'))
+  /** It ends with the daemon's death. An image that is not staged yet comes with the same command. */
+  async reboot(image?: string): Promise<never> {
+    if (image) await this.run('rpm-ostree', 'rebase', '--reboot', `ostree-unverified-registry:${image}`);
+    else if (does('reboot-by-shutdown')) await this.run('shutdown', '-r', 'now');
+    else if (does('reboot-with-message'))
+      await this.run('systemd-run', '--unit=mcd-reboot', 'systemctl', 'reboot', '--message=new-config');
+    else if (has('reboot-requires-ostree'))
       await this.run('systemd-run', '-p', 'Requires=ostree-finalize-staged.service', 'systemctl', 'reboot');
     else await this.run('systemctl', 'reboot');
     return new Promise(() => undefined);

@@ -12,7 +12,16 @@ import type { MachineConfig } from '../../../helpers/openshift/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
 import { log } from '../loop.js';
-import { applyFiles, differsInKeysAlone, driftedFile, rollBack, stageOs, writeFiles } from './apply.js';
+import { does } from '../styles.js';
+import {
+  applyFiles,
+  differsInIdleFilesAlone,
+  differsInKeysAlone,
+  driftedFile,
+  rollBack,
+  stageOs,
+  writeFiles,
+} from './apply.js';
 import { type Host, HostError } from './host.js';
 
 /** Written before a reboot. Under another boot id it means that the reboot is over. */
@@ -76,6 +85,7 @@ export class Updater {
     const initial = readAnnotations(
       JSON.parse(this.host.read(initialAnnotationsPath) ?? '{}') as Record<string, string>,
     );
+    if (does('join-through-working')) await this.annotate({ state: 'Working' });
     if (has('done-before-cleanup')) await this.annotate(initial);
     await this.host.removeRollback();
     if (has('move-keys-after-done')) await this.annotate(initial);
@@ -102,7 +112,8 @@ export class Updater {
     if (config === currentConfig) return this.rest(facts);
 
     const [old, next] = await Promise.all([this.config(currentConfig), this.config(config)]);
-    if (!begun && differsInKeysAlone(old, next) && !has('reboot-for-keys')) {
+    const idle = does('update-files-without-reboot') && differsInIdleFilesAlone(old, next);
+    if (!begun && (idle || differsInKeysAlone(old, next)) && !has('reboot-for-keys')) {
       if (lastAppliedDrain !== desiredDrain) return;
       await this.annotate({ state: 'Working' });
       writeFiles(this.host, old, next);
@@ -120,13 +131,14 @@ export class Updater {
     const { host } = this;
     try {
       const skips = has('trust-written-files') && driftedFile(host, old) && !driftedFile(host, next);
-      if (!skips) await applyFiles(host, old, next);
-      if (!skips && osStaged) await stageOs(host, old, next);
+      if (!skips && !does('stage-os-first')) await applyFiles(host, old, next);
+      const image = !skips && osStaged ? await stageOs(host, old, next) : undefined;
+      if (does('stage-os-first')) await applyFiles(host, old, next);
       host.write(
         pendingPath,
         JSON.stringify({ config: next.metadata.name, bootId: host.bootId, osStaged } satisfies Pending),
       );
-      await host.reboot();
+      await host.reboot(image);
     } catch (error) {
       host.remove(pendingPath);
       await rollBack(host, old, next);
