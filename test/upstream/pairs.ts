@@ -22,6 +22,24 @@ export const pairs: { broken: string; fixed: string; requirement: string; reason
     reason: /pool infra has machineCount 2, where its nodes make it 1/,
   },
   {
+    broken: 'd4648d98c-parent',
+    fixed: 'd4648d98c',
+    requirement: 'scale/degraded-says-why',
+    reason: /the disk is full.*where master-1 reports "the image is missing"/,
+  },
+  {
+    broken: 'revert-9fd5d677a',
+    fixed: '7ff337a4f-operator',
+    requirement: 'proxy/degraded-for-cause',
+    reason: /went Degraded with no cause but one failed request/,
+  },
+  {
+    broken: 'revert-8958ba9d5',
+    fixed: '7ff337a4f-operator',
+    requirement: 'proxy/reaches-controller',
+    reason: /the controller's Deployment has no HTTP_PROXY/,
+  },
+  {
     broken: '233b298a3-parent',
     fixed: '233b298a3',
     requirement: 'scale/daemon-stays-up',

@@ -6,7 +6,10 @@ export const settingChangedMidWrite = scenario("maxUnavailable is changed betwee
   judges: [keepsSettings, recovers],
   needs: ['api-faults'],
   async run({ workers, faults }) {
-    await Promise.all([workers.addNodes(2), workers.setMaxUnavailable(2)]);
+    const [[node]] = await Promise.all([workers.addNodes(2), workers.setMaxUnavailable(2)]);
+    // A request that is served first tells a rollout that never starts from a target that does nothing.
+    await node.requestDrain();
+    await workers.untilUpdated();
     await workers.untilCounted();
     const write = faults.hold({
       verbs: ['patch', 'update'],
