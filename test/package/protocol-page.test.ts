@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { packageRoot } from '../../helpers/system/package.js';
 import { builtInCatalogue, judging } from '../../runner/catalogue.js';
-import { defects } from '../../targets/reference/defects.js';
+import { defectsOf } from '../../targets/target.js';
 
 const page = readFileSync(join(packageRoot, 'docs/protocol.md'), 'utf8').replace(/^```[^]*?^```/gm, '');
 
@@ -29,9 +29,10 @@ describe('docs/protocol.md', () => {
   });
 
   it('names only requirements that a scenario provokes, each with defects that it must catch', () => {
+    const defects = defectsOf('reference');
     for (const { id, breakers } of named) {
       expect(judging(builtInCatalogue.scenarios, id), id).not.to.have.length(0);
-      for (const name of breakers) expect(defects[name]?.[0], name).to.equal(id);
+      for (const name of breakers) expect(defects[name]?.caughtBy, name).to.equal(id);
     }
   });
 
