@@ -81,4 +81,46 @@ export const pairs: { broken: string; fixed: string; requirement: string; reason
     requirement: 'windows/one-at-a-time',
     reason: /left set win-a with 3 of its 5 Machines configured/,
   },
+  {
+    broken: '39e86d8b1-parent',
+    fixed: '39e86d8b1',
+    requirement: 'config/target-exists',
+    reason: /the target of pool worker does not exist/,
+  },
+  {
+    broken: 'ca4fcd9e2-reverted',
+    fixed: '7ff337a4f-rendering',
+    requirement: 'config/renders-sources',
+    reason: /has \/etc\/nlc\/a in another encoding than it declares/,
+  },
+  {
+    broken: '3dfa32604-reverted',
+    fixed: '7ff337a4f-units',
+    requirement: 'config/host-matches',
+    reason: /reports Done, but has kdump\.service disabled/,
+  },
+  {
+    broken: '2c8862134-reverted',
+    fixed: '7ff337a4f-hosts',
+    requirement: 'config/updates-any-host',
+    reason: /rhel-1 stayed Degraded/,
+  },
+  {
+    broken: 'd54b9b4b2-reverted',
+    fixed: '7ff337a4f-hosts',
+    requirement: 'config/updates-any-host',
+    reason: /rhcos-1 stayed Degraded/,
+  },
+  {
+    broken: 'fd094b028-reverted',
+    fixed: '7ff337a4f-failure',
+    requirement: 'config/failure-rolls-back',
+    reason: /it has other content in \/etc\/systemd\/system\/nlc-a\.service$/,
+  },
+  {
+    broken: '88c2defe0-reverted',
+    fixed: '7ff337a4f-status-reporting',
+    requirement: 'config/failure-rolls-back',
+    reason: /it has other content in \/etc\/nlc\/a/,
+  },
 ];

@@ -36,7 +36,9 @@ function renderingsIn(history: History): Rendering[] {
 function differencesOf(history: History, { pool, config, rv }: Rendering, named: Named): Difference[] {
   const start = history.of('sync').find((sync) => sync.rv < rv && !history.live)?.rv ?? 0;
   const against = (moment: number): Difference[] => {
-    const cluster = { ...history.at(rv), all: history.at(moment).all };
+    // The pool as it is now, since it may be newer than the sources.
+    const sources = history.at(moment);
+    const cluster = { ...history.at(rv), all: sources.all.bind(sources) };
     return config.after ? renderingDifferences(askedOf(cluster, pool), config.after, named) : [];
   };
   const earlier = configChanges(history).flatMap((change) =>
