@@ -24,10 +24,11 @@ function newResultsFolder(): string {
   const folder = mkdtempSync(join('results', `${time}-`));
   claim(folder);
   try {
-    rmSync(join('results', 'latest'), { force: true });
-    symlinkSync(basename(folder), join('results', 'latest'));
+    const latest = join('results', 'latest');
+    if (lstatSync(latest, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(latest);
+    symlinkSync(basename(folder), latest);
   } catch {
-    // The link is a convenience, and another run may be setting it right now.
+    // The link is a convenience, and another run may be setting it right now. A file of that name is the user's.
   }
   return folder;
 }
