@@ -187,7 +187,9 @@ withSuiteOption(program.command('report'))
 withLabOptions(
   program.command('selftest').description('show that the reference passes, and that each of its defects is caught'),
   ['local', 'kind'],
-).action(async (options: LabOptions) => exitWith(await (await import('./commands/selftest.js')).selftest(options)));
+)
+  .option('--quick', 'play each scenario in one of the other correct styles, and not in all of them')
+  .action(async (options: LabOptions) => exitWith(await (await import('./commands/selftest.js')).selftest(options)));
 
 withControlPlaneOptions(
   withSuiteOption(

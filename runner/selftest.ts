@@ -38,7 +38,14 @@ export interface SelftestListener extends Pick<RunListener, 'started' | 'waiting
   judged?(result: VariantResult): void;
 }
 
-function variantsFor(options: LabOptions, folder: string): [Variant, ...Variant[]] {
+export interface SelftestOptions extends LabOptions {
+  /** The other correct styles share the scenarios out among them, and the seed says which gets which. */
+  quick?: boolean;
+}
+
+const otherStyles = { 'reference-polling': 'poll', 'reference-apply': 'apply', 'reference-crash-only': 'crash-only' };
+
+function variantsFor(options: SelftestOptions, folder: string): [Variant, ...Variant[]] {
   const variant = (name: string, own: Partial<RunOptions>, caughtBy?: string): Variant => {
     const runOptions: RunOptions = { ...options, target: 'reference', level: 'extended', ...own };
     const target = loadChosen(runOptions, catalogue);
@@ -46,12 +53,15 @@ function variantsFor(options: LabOptions, folder: string): [Variant, ...Variant[
     const run = targetRun(plan, target, beginResults(join(folder, name), plan), options);
     return { name, caughtBy, plan, run, scenarios: scenariosToRun(catalogue, plan).map(({ id }) => id) };
   };
+  const turn = options.seed ?? 0;
   const isSelected = selection(catalogue, options.only);
   const defects = Object.entries(defectsOf('reference')).filter(([, { caughtBy }]) => isSelected(caughtBy));
   return [
     variant('reference', {}),
-    variant('reference-polling', { set: ['style=poll'] }),
-    ...['apply', 'crash-only'].map((style) => variant(`reference-${style}`, { set: [`style=${style}`] })),
+    ...Object.entries(otherStyles).map(([name, style], index, { length: count }) => {
+      const shard = options.quick ? { index: ((index + turn) % count) + 1, count } : undefined;
+      return variant(name, { set: [`style=${style}`], shard });
+    }),
     ...defects.map(([defect, { caughtBy }]) => variant(defect, { defect, only: [caughtBy] }, caughtBy)),
   ];
 }
@@ -98,7 +108,7 @@ function playAll(pool: WorkerPool, variants: Variant[], listener: SelftestListen
 
 /** `results` is absent when the signal came first. */
 export async function selftest(
-  options: LabOptions,
+  options: SelftestOptions,
   control: Control<SelftestListener>,
 ): Promise<{ folder: string; results?: VariantResult[] }> {
   selection(catalogue, options.only);

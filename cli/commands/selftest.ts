@@ -1,7 +1,11 @@
 import { seconds } from '../../helpers/history/narrate.js';
 import { mark, plain } from '../../reports/terminal/text.js';
-import type { LabOptions } from '../../runner/options.js';
-import { selftest as test, type SelftestListener, type VariantResult } from '../../runner/selftest.js';
+import {
+  selftest as test,
+  type SelftestListener,
+  type SelftestOptions,
+  type VariantResult,
+} from '../../runner/selftest.js';
 import { Narrator } from '../narrator.js';
 
 function lineOf({ name, caughtBy, judged, surprise }: VariantResult): string {
@@ -12,7 +16,7 @@ function lineOf({ name, caughtBy, judged, surprise }: VariantResult): string {
     : `${name} passes all ${judged.length} requirements`;
 }
 
-export async function selftest(options: LabOptions): Promise<number> {
+export async function selftest(options: SelftestOptions): Promise<number> {
   const narrator = new Narrator();
   const listener: SelftestListener = {
     planned: (scenarios) => narrator.begin(scenarios),

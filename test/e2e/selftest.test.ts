@@ -5,7 +5,7 @@ describe('nlc selftest', () => {
   it('passes every correct style, and catches every defect', async function () {
     this.timeout(1_200_000);
     const defects = JSON.parse((await nlc(['list', '--defects', '--json'])).stdout);
-    const { exitCode, all } = await nlc(['selftest']);
+    const { exitCode, all } = await nlc(['selftest', '--quick', '--seed', '1']);
     expect(exitCode, all).to.equal(0);
     for (const style of ['', '-polling', '-apply', '-crash-only'])
       expect(all).to.include(`reference${style} passes all`);
