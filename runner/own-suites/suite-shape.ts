@@ -30,7 +30,7 @@ const requirement = z.strictObject({
   bug: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
   live: z
     .strictObject({
-      needs: oneOf(['no-proxy', 'controller-pod', 'windows-set-of-two'] satisfies LiveNeed[]),
+      needs: oneOf(['no-proxy', 'controller-pod', 'windows-set-of-two', 'admission-policy'] satisfies LiveNeed[]),
       watched: z.union([z.literal(true), consent], 'must be true, proxy or key'),
       observed: oneOf(['judged', 'watched']),
       doubt: z.string(),
