@@ -45,7 +45,7 @@ const rules = [
     to: {
       pathNot: [
         '^suites/([^/]+/requirements/|authoring\\.ts)',
-        '^helpers/(history/(history|events|facts)\\.ts|verdicts/|openshift/|kube/selectors\\.ts)',
+        '^helpers/(history/(history|events|facts|narrate)\\.ts|verdicts/|openshift/|kube/(selectors|request-info)\\.ts)',
       ],
     },
   },
