@@ -40,7 +40,7 @@ async function runWrapped(role, collection, field, id, ...roleArgs) {
   expect(exitCode, all).to.equal(0);
   const lines = readFileSync(join(run.cwd, 'wrapper.cjs.seen'), 'utf8').trim().split('\n');
   const saved = [...filesUnder(run.out), { path: 'the output', text: all }];
-  const log = saved.find(({ path }) => path.endsWith(`/${role}.log`)).text;
+  const log = saved.flatMap(({ path, text }) => (path.endsWith(`/${role}.log`) ? [text] : [])).join('\n');
   return { run, saved, log, values: [...new Set(lines)].map((line) => JSON.parse(line)) };
 }
 
@@ -62,8 +62,8 @@ describe('a run whose target logs', () => {
       'proxy/reconfigures',
     );
     // Its letters and digits, which no encoding but base64 changes.
-    const passwords = values.map((url) => /^\w{12,}/.exec(new URL(url).password)[0]);
-    expect(new Set(passwords).size).to.equal(2);
+    const passwords = values.flatMap((url) => /^\w{12,}/.exec(new URL(url).password) ?? []);
+    expect(new Set(passwords).size).to.equal(3);
     expect(log).to.include('leak http://user:[secret]@').and.include('HTTPS_PROXY=http://user:[secret]@');
     expectNowhere(saved, passwords);
     const urls = Object.values(run.histories)
