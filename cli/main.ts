@@ -188,7 +188,7 @@ withLabOptions(
   program.command('selftest').description('show that the reference passes, and that each of its defects is caught'),
   ['local', 'kind'],
 )
-  .option('--quick', 'play each scenario in one of the other correct styles, and not in all of them')
+  .option('--quick', 'play a sixth of the scenarios in each of the other correct styles')
   .action(async (options: LabOptions) => exitWith(await (await import('./commands/selftest.js')).selftest(options)));
 
 withControlPlaneOptions(

@@ -39,10 +39,11 @@ export interface SelftestListener extends Pick<RunListener, 'started' | 'waiting
 }
 
 export interface SelftestOptions extends LabOptions {
-  /** The other correct styles share the scenarios out among them, and the seed says which gets which. */
+  /** Each of the other correct styles plays a part of the scenarios, and the seed says which. */
   quick?: boolean;
 }
 
+const quickParts = 6;
 const otherStyles = { 'reference-polling': 'poll', 'reference-apply': 'apply', 'reference-crash-only': 'crash-only' };
 
 function variantsFor(options: SelftestOptions, folder: string): [Variant, ...Variant[]] {
@@ -58,8 +59,8 @@ function variantsFor(options: SelftestOptions, folder: string): [Variant, ...Var
   const defects = Object.entries(defectsOf('reference')).filter(([, { caughtBy }]) => isSelected(caughtBy));
   return [
     variant('reference', {}),
-    ...Object.entries(otherStyles).map(([name, style], index, { length: count }) => {
-      const shard = options.quick ? { index: ((index + turn) % count) + 1, count } : undefined;
+    ...Object.entries(otherStyles).map(([name, style], index) => {
+      const shard = options.quick ? { index: ((2 * index + turn) % quickParts) + 1, count: quickParts } : undefined;
       return variant(name, { set: [`style=${style}`], shard });
     }),
     ...defects.map(([defect, { caughtBy }]) => variant(defect, { defect, only: [caughtBy] }, caughtBy)),

@@ -37,8 +37,8 @@ const isChange = ({ type }: HistoryEvent): boolean => type === 'object' || type 
 
 /** What tells a piece of work on a host from the last. A read's arguments may differ each time that it polls. */
 function hostWork(event: HistoryEvent): string | undefined {
-  if (event.type !== 'host' || (event.what !== 'command' && event.what !== 'files' && event.what !== 'boot'))
-    return undefined;
+  // A boot is not among them: a target that replaces machines without end would never run out of time.
+  if (event.type !== 'host' || (event.what !== 'command' && event.what !== 'files')) return undefined;
   return `${event.node} ${event.effect === 'read' ? event.detail.split(' ', 2).join(' ') : event.detail}`;
 }
 

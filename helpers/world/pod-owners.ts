@@ -17,9 +17,10 @@ export type PodOwner = keyof typeof owners;
 export async function giveOwner(admin: KubeClient, pod: Pod, owner: PodOwner, name: string): Promise<void> {
   const { kind, spec } = owners[owner];
   const { namespace, labels } = pod.metadata;
-  const { containers, restartPolicy } = pod.spec;
+  // Admission may have mounted a service account token, whose volume the containers then need.
+  const { containers, volumes, restartPolicy } = pod.spec;
   const nodeSelector = { 'nlc.invalid/nowhere': 'true' };
-  const template = { metadata: { labels }, spec: { containers, restartPolicy, nodeSelector } };
+  const template = { metadata: { labels }, spec: { containers, volumes, restartPolicy, nodeSelector } };
   const { metadata } = await admin.create(kind, {
     metadata: { name, namespace },
     spec: { ...spec, selector: { matchLabels: labels }, template },

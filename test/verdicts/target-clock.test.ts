@@ -67,9 +67,9 @@ describe('a wait', () => {
     const [story, time] = [new Story(), { now: 0 }];
     const waits = waitsOn(story, time);
     const waited = waits.until('the end', () => 'working');
-    for (const [effect, detail] of commands) {
+    for (const [effect, detail, more] of commands) {
       time.now += 8;
-      story.record({ type: 'host', node: 'a', what: 'command', effect, detail });
+      story.record({ type: 'host', node: 'a', what: 'command', effect, detail, ...more });
       waits.wake();
       await sleep(20);
     }
@@ -85,6 +85,12 @@ describe('a wait', () => {
       ['change', 'rpm-ostree kargs --append=b'],
     ];
     expect(await expiryAfter(work)).to.equal(34);
+  });
+
+  it('does not take machines that keep coming for progress', async () => {
+    expect(await expiryAfter([1, 2, 3].map((n) => [undefined, 'joined', { what: 'boot', node: `new-${n}` }]))).to.equal(
+      16,
+    );
   });
 
   it('does not take polling for progress', async () => {
