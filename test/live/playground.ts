@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generateKey } from '../../helpers/hosts/windows/generate-key.js';
-import { KubeClient } from '../../helpers/kube/client.js';
+import { hasStatus, KubeClient } from '../../helpers/kube/client.js';
 import { collectionPath, configMaps, crds, nodes } from '../../helpers/kube/kinds.js';
 import { connect } from '../../helpers/kube/kubeconfig.js';
 import { Mirror } from '../../helpers/kube/mirror.js';
@@ -67,7 +67,10 @@ export async function startPlayground(...args) {
     readerKubeconfig: args.includes('--awkward') && (await printed(/only read: --kubeconfig (\S+)\n/))[1],
     /** One of the mishaps of `--awkward`. */
     async cause(name) {
-      await client.create(configMaps, { metadata: { name, namespace: 'default' } });
+      // A restart can cut the reply off, and the request is then sent again.
+      await client.create(configMaps, { metadata: { name, namespace: 'default' } }).catch((error) => {
+        if (!hasStatus(error, 409)) throw error;
+      });
       await until(async () => !(await client.find(configMaps, `default/${name}`)));
     },
     certify: (...flags) => ['run', '--cluster', 'existing', '--kubeconfig', kubeconfig, ...quick, ...flags],
