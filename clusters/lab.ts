@@ -1,5 +1,6 @@
 // The clusters that nlc makes for itself, which together are called the lab.
 import type { Need } from '../helpers/harness/env.js';
+import type { Shipment } from '../helpers/harness/shipped/shipment.js';
 import type { Kind } from '../helpers/kube/kinds.js';
 import type { Certificate } from '../helpers/system/certificate.js';
 import type { Scratch } from '../helpers/system/scratch.js';
@@ -22,6 +23,8 @@ export interface LabSupplies {
   certificate: Promise<Certificate>;
   /** Custom kinds to serve beside the protocol's. */
   extraKinds: Kind[];
+  /** What the roles ship. */
+  shipments?: Shipment[];
   say(this: void, line: string): void;
 }
 
