@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
+import type { ShippedObject } from '../helpers/harness/shipped/shipment.js';
 import { sha256 } from '../helpers/history/saved-run.js';
 import { fill } from '../targets/placeholders.js';
 import type { Target } from '../targets/target.js';
@@ -20,10 +21,19 @@ function isFile(word: string): boolean {
   }
 }
 
+/** A digest of a Secret could be tested against guesses. */
+const withoutSecrets = (manifests: ShippedObject[]): object[] =>
+  manifests.flatMap(({ object }) => (object.kind === 'Secret' ? [] : object));
+
 /** The program of an interpreted target is only its interpreter, so arguments that are files count too. */
 export function programDigests({ roles, values, secrets }: Target): Record<string, string> {
   const digests: Record<string, string> = {};
-  for (const [role, { command }] of Object.entries(roles)) {
+  for (const [role, { command, image, manifests }] of Object.entries(roles)) {
+    if (manifests) digests[`${role}:manifests`] = sha256(JSON.stringify(withoutSecrets(manifests)));
+    if (image) {
+      digests[`${role}:image`] = image.digest;
+      continue;
+    }
     const [program = '', ...args] = command;
     digests[role] = digestOf(program);
     const words = args.map((word) => fill(word, values));

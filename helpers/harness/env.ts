@@ -8,6 +8,8 @@ import type { Certificate } from '../system/certificate.js';
 import type { Launch } from '../system/process-group.js';
 import type { Scratch } from '../system/scratch.js';
 import type { HostNeeds, WindowsAnswer } from './host-needs.js';
+import type { RoleRuntime, RuntimeContext } from './role-runtime.js';
+import type { Shipment } from './shipped/shipment.js';
 
 /** What a scenario may ask of a cluster. Where one is lacking, the scenario's requirements are skipped. */
 export const needs = ['api-faults', 'fake-hosts', 'controller-manager'] as const;
@@ -18,6 +20,10 @@ export interface ClusterAccess {
   version: string;
   /** A controller manager and a scheduler run, so the actors leave their work to them. */
   hasControllers?: boolean;
+  /** Those of DaemonSets and Deployments are off, so the actors do their work after all. */
+  lacksWorkloadControllers?: boolean;
+  /** Runs a program beside an API server that cannot reach this machine's loopback. */
+  besideApiServer?: string[];
   /** The text of an administrator's kubeconfig. */
   kubeconfig: string;
 }
@@ -38,7 +44,7 @@ export interface Lock {
 }
 
 /** One role of an implementation, ready to be started. */
-export interface RoleLaunch {
+export interface RoleLaunch extends Shipment {
   playedBy: 'target' | 'reference';
   command: string[];
   timing: Timing;
@@ -59,6 +65,10 @@ export interface RoleLaunch {
   windows: { version: string; commands: WindowsAnswer[] };
   /** Values that must reach no log or report. */
   secrets: string[];
+  /** Takes the place of a process or a sandbox, for a role that the user starts. */
+  runtime?(context: RuntimeContext): RoleRuntime;
+  /** The credential of such a role, which is the same in every scenario. */
+  token?: string;
   prepare(context: LaunchContext): Promise<Launch>;
 }
 
@@ -76,4 +86,6 @@ export interface ScenarioEnv extends FloodLimits {
   nodes: number;
   /** What the suites have declared. */
   facts?: readonly OwnFacts[];
+  /** Hears of each line that goes into the log `NAME.log`. */
+  onLog?(name: string, line: string): void;
 }

@@ -108,6 +108,7 @@ export async function withWorkerPool(setup: PoolSetup, work: (pool: WorkerPool) 
       scratch,
       certificate: making,
       extraKinds,
+      shipments: targets.flatMap(({ roles }) => Object.values(roles)),
       say: (line) => listener.note?.(line),
     });
     const certificate = await making;
