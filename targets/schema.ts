@@ -193,6 +193,10 @@ export const targetSchema = z.strictObject(
         >,
       )
       .optional(),
+    digests: z
+      .array(z.string().min(1))
+      .optional()
+      .describe('Further files and folders whose SHA-256 the certificate gives, and that nlc dev watches.'),
     timing: timing.optional(),
     kinds: z
       .array(

@@ -3,6 +3,7 @@ import type { Plan } from '../helpers/history/saved-run.js';
 import type { Kind } from '../helpers/kube/kinds.js';
 import { SetupError, suggestion } from '../helpers/system/setup-error.js';
 import { suiteOf } from '../helpers/verdicts/requirement.js';
+import { furtherFiles } from './further-files.js';
 import { Layers } from './layers.js';
 import { fillDeep, placeholdersIn } from './placeholders.js';
 import { asText, declaredSkips, resolveRole, type TargetRole } from './role.js';
@@ -21,6 +22,8 @@ export interface Target {
   secrets: string[];
   /** The `--set` arguments that led to it, with secret values left out. */
   settings: string[];
+  /** The paths under `digests`, each by the text that the file gives for it. */
+  furtherFiles?: Record<string, string>;
 }
 
 export interface Defect {
@@ -121,6 +124,7 @@ export function loadTarget({ name, set = new Map(), defect, known }: TargetReque
     })),
     expectedFailures,
     skips: declaredSkips(content.roles?.daemon?.host),
+    furtherFiles: furtherFiles(layers, variables),
     values: variables.values,
     secrets: variables.secrets,
     settings: [...set].flatMap(([key, value]) => ['--set', `${key}=${variables.isSecret(key) ? '...' : value}`]),

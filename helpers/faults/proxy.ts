@@ -16,6 +16,7 @@ import type { Certificate } from '../system/certificate.js';
 import { listenOnLoopback } from '../system/ports.js';
 import { factsChangedBy, isRehearsedRemoval } from './dry-run.js';
 import { FloodGuard, type FloodLimits } from './flood-guard.js';
+import { RefusalLog } from './refusal-log.js';
 import { answerWithFault, endToEndHeaders, refuse, reset, upstreamHeaders } from './replies.js';
 import type { AroundWrite, RequestFault } from './request-fault.js';
 import type { RequestLog } from './request-log.js';
@@ -50,6 +51,7 @@ export class FaultProxy {
   port = 0;
   private readonly server: Http2SecureServer;
   private readonly guard: FloodGuard;
+  private readonly refusals: RefusalLog;
   private readonly callers = new Map<string, Caller>();
   private readonly sockets = new Set<Socket>();
 
@@ -62,6 +64,7 @@ export class FaultProxy {
     limits?: FloodLimits,
   ) {
     this.guard = new FloodGuard(log, limits);
+    this.refusals = new RefusalLog(log.history, secrets);
     this.server = createSecureServer({ ...certificate, allowHTTP1: true, noDelay: true }, (request, response) => {
       this.handle(request, response).catch(() => reset(response));
     });
@@ -80,8 +83,7 @@ export class FaultProxy {
   }
 
   /** A new credential, by which the proxy knows the caller. */
-  admit(caller: Caller): Endpoint {
-    const token = randomBytes(24).toString('hex');
+  admit(caller: Caller, token = randomBytes(24).toString('hex')): Endpoint {
     this.secrets.add(token);
     this.callers.set(`Bearer ${token}`, caller);
     return { server: `https://127.0.0.1:${this.port}`, ca: this.certificate.cert, token };
@@ -157,24 +159,28 @@ export class FaultProxy {
       reply: () => JSON.parse(body.toString()) as unknown,
       fault,
     });
+    this.refusals.note(caller.role, request, status, body);
     await around?.(rv);
     aroundWrite?.afterCommit(info);
     if (fault?.effect === 'timeout-after-commit') return answerWithFault(response, fault.effect);
     response.writeHead(status, endToEndHeaders(upstream.headers)).end(body);
   }
 
-  private async watch({ request, response, gone }: Call, info: RequestInfo): Promise<void> {
+  private async watch({ caller, request, response, gone }: Call, info: RequestInfo): Promise<void> {
     const upstream = await openRequest(this.upstream, { ...request, idleMs: 0, signal: gone });
     response.writeHead(upstream.statusCode ?? 502, endToEndHeaders(upstream.headers));
     // HTTP/1.1 keeps the headers back until the first event otherwise.
     (response as { flushHeaders?: () => void }).flushHeaders?.();
-    if (upstream.statusCode === 200) await this.watches.relay(info.resource, upstream, response);
-    else response.end(await readBody(upstream));
+    if (upstream.statusCode === 200) return this.watches.relay(info.resource, upstream, response);
+    const body = await readBody(upstream);
+    this.refusals.note(caller.role, request, upstream.statusCode ?? 502, body);
+    response.end(body);
   }
 
   private async passThrough({ caller, request, response }: Call): Promise<void> {
     const upstream = await openRequest(this.upstream, request);
     let body = await readBody(upstream);
+    this.refusals.note(caller.role, request, upstream.statusCode ?? 502, body);
     if (caller.reportedVersion && /^\/version\/?(\?|$)/.test(request.path)) {
       const [major, minor] = caller.reportedVersion.slice(1).split('.');
       const real = JSON.parse(body.toString()) as object;

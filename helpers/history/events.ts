@@ -4,6 +4,7 @@ import { rv, stamp, text } from './event-fields.js';
 import { type Facts, factSchemas, type KindName } from './facts.js';
 import { hostEvent } from './host-event.js';
 import { ownFactsName } from './own-facts.js';
+import { refusalEvent } from './refusal-event.js';
 
 export const historyVersion = 1;
 
@@ -181,6 +182,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   objectEvent,
   ownFactsEvent,
   requestEvent,
+  refusalEvent,
   faultEvent,
   processEvent,
   hostEvent,

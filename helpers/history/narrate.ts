@@ -58,6 +58,11 @@ export function narrate(history: History, event: HistoryEvent): Narration {
     }
     case 'request':
       return { actor: event.actor, text: requestText(event) };
+    case 'refusal':
+      return {
+        actor: event.actor,
+        text: `${event.method} ${event.path}   ${event.status} ${event.message ?? ''}`.trim(),
+      };
     case 'fault':
       return harness(`fault ${event.phase}: ${event.description}`);
     case 'process':
