@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { parseAllDocuments } from 'yaml';
+import { sep } from 'node:path';
 import type { Kind } from '../helpers/kube/kinds.js';
 import type { AnyObject } from '../helpers/kube/objects.js';
-import { messageOf, SetupError } from '../helpers/system/setup-error.js';
+import { type Manifest, readManifests } from '../helpers/system/manifests.js';
+import { SetupError } from '../helpers/system/setup-error.js';
+import { valueAt } from '../helpers/system/yaml-document.js';
 
 const anything = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
@@ -51,21 +51,28 @@ export function customKinds(kinds: readonly Kind[]): Kind[] {
     .map(({ apiVersion, kind, plural, namespaced }) => ({ apiVersion, kind, plural, namespaced }));
 }
 
-export function readCrds(folder: string): AnyObject[] {
-  let path = folder;
+function definitionIn({ object, file, line }: Manifest): AnyObject {
+  const error = (message: string): SetupError => new SetupError(`${file}:${line}: ${message}`);
+  if (object.apiVersion !== 'apiextensions.k8s.io/v1')
+    throw error('apiVersion must be apiextensions.k8s.io/v1, the only one that Kubernetes has served since 1.22.');
+  for (const field of ['group', 'names', 'versions'])
+    if (!valueAt(object, ['spec', field]))
+      throw error(`spec.${field} is missing. If this file is a patch, name only the whole definitions.`);
+  return object;
+}
+
+/** From a file or a folder. Where a name repeats, the last one counts, so those of subfolders come first. */
+export function readCrds(path: string): AnyObject[] {
+  const depth = ({ file }: Manifest): number => file.split(sep).length;
+  let found: AnyObject[];
   try {
-    const found = readdirSync(folder)
-      .filter((name) => /\.(ya?ml|json)$/.test(name))
-      .flatMap((name) =>
-        parseAllDocuments(readFileSync((path = join(folder, name)), 'utf8')).map((document) => {
-          if (document.errors[0]) throw document.errors[0];
-          return document.toJS() as AnyObject | null;
-        }),
-      )
-      .filter((object): object is AnyObject => object?.kind === 'CustomResourceDefinition');
-    if (found.length > 0) return found;
+    const manifests = readManifests([path], 'CustomResourceDefinition');
+    found = manifests.sort((one, other) => depth(other) - depth(one)).map(definitionIn);
   } catch (error) {
-    throw new SetupError(`--crds: cannot read ${path}: ${messageOf(error).split('\n')[0]}`);
+    throw error instanceof SetupError ? new SetupError(`--crds: ${error.message}`) : error;
   }
-  throw new SetupError(`--crds: ${folder} holds no CustomResourceDefinition. Name a folder of YAML or JSON files.`);
+  if (found.length > 0) return found;
+  throw new SetupError(
+    `--crds: ${path} holds no CustomResourceDefinition. Name a YAML or JSON file, or a folder of them.`,
+  );
 }

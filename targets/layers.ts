@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { messageOf, type SetupError } from '../helpers/system/setup-error.js';
+import { isMapping } from '../helpers/system/yaml-document.js';
 import { locateTarget } from './built-in.js';
 import type { TargetFile } from './schema.js';
 import { type FieldPath, SourceFile } from './source-file.js';
@@ -8,8 +9,7 @@ import { type FieldPath, SourceFile } from './source-file.js';
 /** These lists grow from file to file. Any other is replaced. */
 const growingLists = new Set(['objects', 'kinds']);
 
-export const isMapping = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+export { isMapping };
 
 function merge(base: unknown, own: unknown, field?: string): unknown {
   if (Array.isArray(base) && Array.isArray(own) && growingLists.has(field ?? ''))
@@ -40,6 +40,10 @@ export class Layers {
       this.files.push(file);
     }
     this.content = this.files.reduceRight<unknown>((base, { content }) => merge(base, content), {}) as TargetFile;
+  }
+
+  get paths(): string[] {
+    return this.files.map(({ path }) => resolve(path));
   }
 
   /** The folder from which a relative path in a field starts. */

@@ -1,11 +1,25 @@
-import { YamlFile } from '../helpers/system/yaml-file.js';
+import type { Scalar } from 'yaml';
+import { type FieldPath, YamlFile } from '../helpers/system/yaml-file.js';
+import { asObjectField, asWritten } from '../helpers/system/yaml-scalars.js';
 import { type TargetFile, targetSchema } from './schema.js';
 
 export { type FieldPath, maxFileBytes as maxTargetBytes, maxNesting } from '../helpers/system/yaml-file.js';
 
+/** Kubernetes takes only text in these, so `yes` and `0644` can mean nothing else there. */
+const textFields = new Set<PropertyKey>([
+  ...['metadata', 'data', 'stringData', 'matchLabels', 'nodeSelector', 'selector'],
+  ...['command', 'args', 'env', 'name', 'key', 'value', 'values'],
+]);
+
+function scalar(word: Scalar, path: FieldPath): unknown {
+  const inObject = path[path[0] === 'roles' ? 2 : 0] === 'objects';
+  return inObject && !path.some((step) => textFields.has(step)) ? asObjectField(word) : asWritten(word);
+}
+
 /** One target file. */
 export class SourceFile extends YamlFile<TargetFile> {
   constructor(path: string) {
-    super(path, { noun: 'a target file', schema: targetSchema, remedy: 'Name a target file, or a built-in target.' });
+    const remedy = 'Name a target file, or a built-in target.';
+    super(path, { noun: 'a target file', schema: targetSchema, remedy, scalar });
   }
 }

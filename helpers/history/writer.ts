@@ -10,6 +10,8 @@ export class HistoryWriter {
   bytes = 0;
   /** Asked before each sync, which vouches for all that came before it. A text is trouble, and takes its place. */
   objection?: () => string | undefined;
+  /** The lengths of the logs that have grown since the last event. The next one takes them. */
+  logged: Record<string, number> | undefined;
   private readonly startedAt = performance.now();
   private file: number | undefined;
 
@@ -28,7 +30,8 @@ export class HistoryWriter {
     if (this.file === undefined) return;
     const objection = draft.type === 'sync' && this.objection?.();
     if (objection) return this.trouble(objection);
-    const stamp = { seq: this.events.length, ms: Math.round(performance.now() - this.startedAt) };
+    const stamp = { seq: this.events.length, ms: Math.round(performance.now() - this.startedAt), logged: this.logged };
+    this.logged = undefined;
     const line = `${this.secrets.scrub(JSON.stringify({ ...stamp, ...draft }))}\n`;
     const size = Buffer.byteLength(line);
     if (size > maxLineBytes) return this.trouble(`an event is larger than the limit of ${maxLineBytes} bytes`);

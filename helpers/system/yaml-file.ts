@@ -1,43 +1,18 @@
-import { readFileSync, statSync } from 'node:fs';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from 'yaml';
+import type { Scalar } from 'yaml';
 import { z } from 'zod';
-import { messageOf, SetupError, suggestion } from './setup-error.js';
+import { type SetupError, suggestion } from './setup-error.js';
+import { type FileFormat, readUserFile } from './user-file.js';
+import { type FieldPath, isMapping, parseYaml, valueAt, YamlDocument } from './yaml-document.js';
+import { asWritten, booleanOf } from './yaml-scalars.js';
 
-export const maxFileBytes = 1024 * 1024;
+export { maxFileBytes } from './user-file.js';
+export type { FieldPath };
 export const maxNesting = 40;
 
-export type FieldPath = readonly PropertyKey[];
-
-export interface YamlFormat<T> {
-  /** Such as `a target file`. */
-  noun: string;
+export interface YamlFormat<T> extends FileFormat {
   schema: z.ZodType<T>;
-  /** What to do when the path names no file. */
-  remedy: string;
-}
-
-function decode(bytes: Buffer): string {
-  // Windows PowerShell's > writes UTF-16.
-  const mark = bytes.subarray(0, 2).toString('hex');
-  return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8', { fatal: true }).decode(
-    bytes,
-  );
-}
-
-function readText(path: string, { noun, remedy }: YamlFormat<unknown>): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new SetupError(`${path} is not a file. ${remedy}`);
-  if (stats.size > maxFileBytes)
-    throw new SetupError(`${path} is larger than the limit of ${maxFileBytes} bytes for ${noun}.`);
-  try {
-    return decode(readFileSync(path)).replace(/\r\n?/g, '\n');
-  } catch (error) {
-    throw new SetupError(
-      error instanceof TypeError
-        ? `${path} is not UTF-8 text. Save it as UTF-8.`
-        : `${path} cannot be read: ${messageOf(error)}`,
-    );
-  }
+  /** What a word means. By default it keeps its spelling. */
+  scalar?: (scalar: Scalar, path: FieldPath) => unknown;
 }
 
 /** The fields that the schema knows at a path. */
@@ -66,102 +41,59 @@ function unwrap(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   return meant ? meant.flatMap((inner) => unwrap({ ...inner, path: [...issue.path, ...inner.path] })) : [issue];
 }
 
-const tooDeep = `nested deeper than the limit of ${maxNesting} levels`;
-
-/** The parser's own words seldom point at what was typed or pasted. */
-const syntaxHints: [RegExp, string][] = [
-  [/^\s*```/, 'Remove the ``` lines.'],
-  [/^\s*\/[/*]/, 'Start a comment with #.'],
-  [/\u00a0/, 'Replace the no-break space in this line with a plain one.'],
-  [/^ *\t/, 'Indent with spaces.'],
-  [/(?<!['"])\$\{/, 'Inside [ ] or { }, put quotes around "${name}".'],
-];
-
-function syntaxProblem({ code, message }: YAMLError, line: string, noun: string): string {
-  if (code === 'MULTIPLE_DOCS') return `${noun} holds one YAML document`;
-  if (code === 'RESOURCE_EXHAUSTION') return tooDeep;
-  if (code === 'DUPLICATE_KEY') return 'this field is given twice. Remove one.';
-  const [, hint] = syntaxHints.find(([sign]) => sign.test(line)) ?? [];
-  return `not valid YAML. ${hint ?? `${message}.`}`;
+/** The types that would have done in the place of a value. */
+function wantedTypes(issue: z.core.$ZodIssue): string[] {
+  if (issue.code === 'invalid_value') return issue.values.map((value) => typeof value);
+  if (issue.code === 'invalid_union')
+    return issue.errors.flat().flatMap((inner) => (inner.path.length === 0 ? wantedTypes(inner) : []));
+  return issue.code === 'invalid_type' ? [issue.expected] : [];
 }
 
-function valueAt(value: unknown, [step, ...rest]: FieldPath): unknown {
-  if (step === undefined) return value;
-  const has = typeof value === 'object' && value !== null && Object.hasOwn(value, step);
-  return has ? valueAt((value as Record<PropertyKey, unknown>)[step], rest) : undefined;
+/** Such as `yes` for a boolean, `"3"` for a number, and `7` for text. */
+function respelled(value: unknown, wanted: string[]): unknown {
+  if (typeof value === 'number' || typeof value === 'boolean') return wanted.includes('string') ? String(value) : value;
+  if (typeof value !== 'string') return value;
+  if (wanted.includes('number') && /^\d+(\.0+)?$/.test(value)) return Number(value);
+  return wanted.includes('boolean') ? (booleanOf(value) ?? value) : value;
 }
 
-/** A file that users write, checked, that can say in which line a field stands. */
+/** Puts right what has one evident meaning, and drops the `x-` fields, which only hold anchors. */
+function mend(root: unknown, issue: z.core.$ZodIssue): void {
+  const value = valueAt(root, issue.path);
+  if (issue.code === 'unrecognized_keys' && isMapping(value))
+    for (const key of issue.keys) if (key.startsWith('x-')) delete value[key];
+  const mended = respelled(value, wantedTypes(issue));
+  const field = issue.path.at(-1);
+  if (field !== undefined && mended !== value)
+    Reflect.set(valueAt(root, issue.path.slice(0, -1)) as object, field, mended);
+}
+
+/** A file in one of nlc's own formats, checked, that can say in which line a field stands. */
 export class YamlFile<T> {
   readonly content: T;
-  private readonly lines = new LineCounter();
-  private readonly document: Document;
-  /** With aliases and merge keys expanded. */
-  private readonly value: unknown;
+  private readonly document: YamlDocument;
 
   constructor(
     readonly path: string,
     private readonly format: YamlFormat<T>,
   ) {
-    const text = readText(path, format);
-    this.document = parseDocument(text, {
-      lineCounter: this.lines,
-      prettyErrors: false,
-      merge: true,
-      logLevel: 'error',
-    });
-    const [syntax] = this.document.errors;
-    if (syntax) {
-      const line = text.split('\n')[this.lines.linePos(syntax.pos[0]).line - 1] ?? '';
-      throw this.errorAt(syntax.pos[0], syntaxProblem(syntax, line, format.noun));
-    }
-    this.value = this.plainValue();
-    const parsed = format.schema.safeParse(this.value);
+    const rules = { maxNesting, uniqueKeys: true, key: asWritten, value: format.scalar ?? asWritten };
+    const [first, second] = parseYaml(readUserFile(path, format), path, rules);
+    if (second) throw second.error([], `${format.noun} holds one YAML document`);
+    this.document = first ?? new YamlDocument(null, path);
+    const { value } = this.document;
+    for (const issue of format.schema.safeParse(value).error?.issues.flatMap(unwrap) ?? []) mend(value, issue);
+    const parsed = format.schema.safeParse(value);
     if (!parsed.success) throw this.explain(parsed.error.issues.flatMap(unwrap));
     this.content = parsed.data;
   }
 
   has(path: FieldPath): boolean {
-    return valueAt(this.value, path) !== undefined;
+    return valueAt(this.document.value, path) !== undefined;
   }
 
   error(path: FieldPath, message: string): SetupError {
-    let node: unknown = this.document.contents;
-    let offset = 0;
-    for (const step of path) {
-      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
-      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
-      const marker = pair?.key ?? node;
-      if (isNode(marker)) offset = marker.range?.[0] ?? offset;
-    }
-    const field = path
-      .map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
-      .join('')
-      .slice(1);
-    return this.errorAt(offset, field ? `${field}: ${message}` : message);
-  }
-
-  private errorAt(offset: number, message: string): SetupError {
-    return new SetupError(`${this.path}:${Math.max(1, this.lines.linePos(offset).line)}: ${message}`);
-  }
-
-  private plainValue(): unknown {
-    visit(this.document, {
-      Node: (_, node, ancestors) => {
-        if (ancestors.filter((ancestor) => isMap(ancestor) || isSeq(ancestor)).length > maxNesting)
-          throw this.errorAt(node.range?.[0] ?? 0, tooDeep);
-        // As a number, the version 4.10 would become 4.1, and the mode 0644 lose its zero.
-        if (isScalar(node) && typeof node.value === 'number' && node.source !== String(node.value))
-          node.value = node.source;
-      },
-    });
-    const version = isMap(this.document.contents) ? this.document.get('version') : undefined;
-    if (typeof version === 'string' && /^\d+(\.0)?$/.test(version)) this.document.set('version', Number(version));
-    try {
-      return JSON.parse(JSON.stringify(this.document.toJS())) as unknown;
-    } catch (error) {
-      throw this.errorAt(0, `its aliases cannot be expanded: ${messageOf(error).split('\n')[0]}`);
-    }
+    return this.document.error(path, message);
   }
 
   // A misspelt field also leaves the right one missing, so the misspelling is told first.
@@ -175,7 +107,7 @@ export class YamlFile<T> {
       const [key = ''] = issue.keys;
       return this.error([...path, key], `unknown field. ${suggestion(key, fieldsAt(this.format.schema, path))}`);
     }
-    const value = valueAt(this.value, path);
+    const value = valueAt(this.document.value, path);
     if (path.length > 0 && value === undefined) return this.error(path, 'is missing. Add it.');
     if (path.length > 0 && (value === null || value === '')) return this.error(path, 'is empty. Give it a value.');
     return this.error(path, `${issue?.message.replace('Invalid input: ', '')}.`);
