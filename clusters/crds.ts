@@ -4,6 +4,7 @@ import type { AnyObject } from '../helpers/kube/objects.js';
 import { type Manifest, readManifests } from '../helpers/system/manifests.js';
 import { SetupError } from '../helpers/system/setup-error.js';
 import { valueAt } from '../helpers/system/yaml-document.js';
+import { columnsOf, shortNamesOf } from './kubectl-names.js';
 
 const anything = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
@@ -23,19 +24,20 @@ const scale = {
 
 /** A definition that accepts any fields. */
 export function openCrd({ apiVersion, kind, plural, namespaced }: Kind): AnyObject {
-  const [group, version] = apiVersion.split('/');
+  const [group = '', version] = apiVersion.split('/');
   const status = { ...anything, properties: { conditions } };
   return {
     metadata: { name: `${plural}.${group}` },
     spec: {
       group,
       scope: namespaced ? 'Namespaced' : 'Cluster',
-      names: { kind, plural },
+      names: { kind, plural, shortNames: shortNamesOf(group, kind) },
       versions: [
         {
           name: version,
           served: true,
           storage: true,
+          additionalPrinterColumns: columnsOf(group, kind),
           subresources: { status: {}, ...(kind === 'MachineSet' && { scale }) },
           schema: { openAPIV3Schema: { ...anything, properties: { status } } },
         },

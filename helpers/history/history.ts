@@ -78,6 +78,8 @@ export class History {
   readonly incomplete: string | undefined;
   /** The harness or a stand-in broke. */
   readonly broke: boolean;
+  /** The run was interrupted or killed while this was written. */
+  readonly cutOff: boolean;
   private readonly byType = new Map<string, HistoryEvent[]>();
   private readonly byKind = new Map<string, AnyChange[]>();
   private readonly byObject = new Map<string, Map<string, AnyChange[]>>();
@@ -92,6 +94,7 @@ export class History {
     this.durationMs = recorded.at(-1)?.ms ?? 0;
     const trouble = recorded.findIndex(({ type }) => type === 'trouble');
     this.broke = trouble >= 0;
+    this.cutOff = !this.broke && recorded.at(-1)?.type !== 'end';
     const sound = trouble < 0 ? recorded : recorded.slice(0, trouble);
     const lastSync = sound.findLastIndex(({ type }) => type === 'sync');
     this.lastVersion = (sound[lastSync] as EventOf<'sync'> | undefined)?.rv ?? 0;
