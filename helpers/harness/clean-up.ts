@@ -1,9 +1,36 @@
 import pMap from 'p-map';
+import pRetry from 'p-retry';
+import type { HistoryEvent } from '../history/events.js';
+import { succeeded } from '../history/history.js';
 import { ignoreNotFound, type KubeClient, manyRequests } from '../kube/client.js';
+import { crds, namespaces } from '../kube/kinds.js';
 import type { KubeObject } from '../kube/objects.js';
 
 // With no controller manager a namespace never finishes going, and definitions belong to the cluster.
-const kept = /\/(namespaces|customresourcedefinitions)\/[^/]+$/;
+const keptResources = [namespaces.plural, crds.plural];
+const kept = new RegExp(`/(${keptResources.join('|')})/[^/]+$`);
+
+/** Whether someone deleted what the next scenario counts on finding. The cluster must then be prepared anew. */
+export function deletedWhatIsKept(events: readonly HistoryEvent[]): boolean {
+  return events.some(
+    (event) =>
+      event.type === 'request' &&
+      event.verb.startsWith('delete') &&
+      keptResources.includes(event.resource) &&
+      // A reply that was withheld says nothing of the write.
+      (succeeded(event) || event.fault !== undefined || event.status === undefined),
+  );
+}
+
+/** For a cluster with controllers, which empty a deleted namespace. Nothing can be created in it until it is gone. */
+export async function untilNamespacesAreGone(client: KubeClient, names: readonly string[]): Promise<void> {
+  const assertGone = async (): Promise<void> => {
+    const { items } = await client.list(namespaces);
+    const going = items.find(({ metadata }) => metadata.deletionTimestamp && names.includes(metadata.name));
+    if (going) throw new Error(`the namespace ${going.metadata.name} was deleted, and does not finish going`);
+  };
+  await pRetry(assertGone, { retries: Infinity, factor: 1, minTimeout: 250, maxRetryTime: 120_000 });
+}
 
 async function remove(client: KubeClient, path: string): Promise<void> {
   const options = { gracePeriodSeconds: 0, propagationPolicy: 'Background' };
