@@ -1,5 +1,5 @@
-// Mechanical changes of the reference, found by Stryker's instrumenter.
-import { readdirSync, readFileSync } from 'node:fs';
+// Mechanical changes of the reference, made by Stryker's instrumenter. One build holds them all, each behind a switch.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { Instrumenter } from '@stryker-mutator/instrumenter';
 import { build } from 'esbuild';
@@ -8,72 +8,38 @@ import { type Role, roles } from '../../helpers/history/events.js';
 import { packageRoot } from '../../helpers/system/package.js';
 
 export interface Mutant {
+  id: string;
   role: Role;
   /** Inside the reference's folder. */
   file: string;
   line: number;
   original: string;
   replacement: string;
-  source: string;
 }
 
 const folder = join(packageRoot, 'targets/reference');
+const isCallOf = (node: ts.Node, ...names: string[]): boolean =>
+  ts.isCallExpression(node) && names.includes(node.expression.getText());
 const isAnd = (node: ts.Node): node is ts.BinaryExpression =>
   ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
-const isDefectSwitch = (node: ts.Node): boolean => ts.isCallExpression(node) && node.expression.getText() === 'has';
-const needsDefect = (node: ts.Node): boolean =>
-  isDefectSwitch(node) || (isAnd(node) && (needsDefect(node.left) || needsDefect(node.right)));
+const needsSwitch = (node: ts.Node): boolean =>
+  isCallOf(node, 'has', 'does') || (isAnd(node) && (needsSwitch(node.left) || needsSwitch(node.right)));
 
-/** Code that runs only with a defect switched on, and log lines. To change those would test nothing. */
+/** Code that runs only with a defect or another style switched on, and log lines. To change those would test nothing. */
 function idleCode(file: ts.SourceFile): ts.Node[] {
   const found: ts.Node[] = [];
   const visit = (node: ts.Node): void => {
-    if (needsDefect(node) || (ts.isCallExpression(node) && node.expression.getText() === 'log')) found.push(node);
-    if (ts.isIfStatement(node) && needsDefect(node.expression)) found.push(node.thenStatement);
-    if (ts.isConditionalExpression(node) && needsDefect(node.condition)) found.push(node.whenTrue);
+    if (needsSwitch(node) || isCallOf(node, 'log')) found.push(node);
+    if (ts.isIfStatement(node) && needsSwitch(node.expression)) found.push(node.thenStatement);
+    if (ts.isConditionalExpression(node) && needsSwitch(node.condition)) found.push(node.whenTrue);
     node.forEachChild(visit);
   };
   visit(file);
   return found;
 }
 
-async function mutantsIn(role: Role, file: string): Promise<Mutant[]> {
-  const content = readFileSync(join(folder, file), 'utf8');
-  const quiet = new Proxy({}, { get: () => () => false }) as never;
-  const options = { plugins: null, excludedMutations: [], ignorers: [] };
-  const { mutants } = await new Instrumenter(quiet).instrument([{ name: file, content, mutate: true }], options);
-  const parsed = ts.createSourceFile(file, content, ts.ScriptTarget.Latest, true);
-  const idle = idleCode(parsed);
-  return mutants.flatMap(({ location, replacement }) => {
-    const [start, end] = [location.start, location.end].map(({ line, column }) =>
-      parsed.getPositionOfLineAndCharacter(line, column),
-    );
-    if (idle.some((node) => node.getStart() <= start && end <= node.end)) return [];
-    const original = content.slice(start, end);
-    // A replacement may bind more loosely than what it replaces.
-    const text = /&&|\|\|/.test(replacement) ? `(${replacement})` : replacement;
-    return {
-      role,
-      file,
-      line: location.start.line + 1,
-      original,
-      replacement,
-      source: content.slice(0, start) + text + content.slice(end),
-    };
-  });
-}
-
-export async function allMutants(): Promise<Mutant[]> {
-  const files = roles.flatMap((role) =>
-    readdirSync(join(folder, role))
-      .sort()
-      .map((name) => mutantsIn(role, `${role}/${name}`)),
-  );
-  return (await Promise.all(files)).flat();
-}
-
-/** Writes the reference's program with that one change. What it imports from the project comes from dist/. */
-export async function buildMutant({ file, source }: Mutant, outfile: string): Promise<void> {
+/** What it imports from the project comes from dist/. */
+async function bundle(sources: Map<string, string>, outfile: string): Promise<void> {
   await build({
     entryPoints: [join(folder, 'main.ts')],
     outfile,
@@ -83,18 +49,60 @@ export async function buildMutant({ file, source }: Mutant, outfile: string): Pr
     logLevel: 'silent',
     plugins: [
       {
-        name: 'mutant',
+        name: 'mutants',
         setup(bundler) {
           bundler.onResolve({ filter: /\/helpers\// }, ({ path, importer }) => ({
             path: join(packageRoot, 'dist', relative(packageRoot, resolve(dirname(importer), path))),
             external: true,
           }));
           bundler.onResolve({ filter: /^[^./]/ }, ({ path }) => ({ path: import.meta.resolve(path), external: true }));
-          bundler.onLoad({ filter: /\.ts$/ }, ({ path }) =>
-            path === join(folder, file) ? { contents: source, loader: 'ts' } : undefined,
-          );
+          bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+            const contents = sources.get(relative(folder, path));
+            return contents ? { contents, loader: 'ts' } : undefined;
+          });
         },
       },
     ],
   });
+}
+
+/** Writes the program that holds every mutant, and lists them. */
+export async function buildMutants(outfile: string): Promise<Mutant[]> {
+  const names = roles.flatMap((role) => readdirSync(join(folder, role)).map((name) => `${role}/${name}`)).sort();
+  const inputs = names.map((name) => ({ name, content: readFileSync(join(folder, name), 'utf8'), mutate: true }));
+  const quiet = new Proxy({}, { get: () => () => false }) as never;
+  const options = { plugins: null, excludedMutations: [], ignorers: [] };
+  const { files, mutants } = await new Instrumenter(quiet).instrument(inputs, options);
+  await bundle(new Map(files.map(({ name, content }) => [name, content])), outfile);
+  return inputs.flatMap(({ name: file, content }) => {
+    const parsed = ts.createSourceFile(file, content, ts.ScriptTarget.Latest, true);
+    const idle = idleCode(parsed);
+    return mutants
+      .filter(({ fileName }) => fileName === file)
+      .flatMap(({ id, location, replacement }) => {
+        const [start, end] = [location.start, location.end].map(({ line, column }) =>
+          parsed.getPositionOfLineAndCharacter(line, column),
+        );
+        if (idle.some((node) => node.getStart() <= start && end <= node.end)) return [];
+        const role = dirname(file) as Role;
+        return { id, role, file, line: location.start.line + 1, original: content.slice(start, end), replacement };
+      });
+  });
+}
+
+/** Writes a `main` that runs the program with one mutant switched on. */
+export function writeMutant(main: string, program: string, { id }: Mutant): void {
+  writeFileSync(main, `globalThis.__stryker__ = { activeMutant: '${id}' };\nawait import(${JSON.stringify(program)});`);
+}
+
+/** Writes a `main` that runs it unchanged, and adds the id of each mutant whose code it reaches to a file. */
+export function writeTracer(main: string, program: string, trace: string): void {
+  writeFileSync(trace, '');
+  writeFileSync(
+    main,
+    `import { appendFileSync } from 'node:fs';
+const set = (seen, id) => (seen[id] ||= !appendFileSync(${JSON.stringify(trace)}, id + '\\n'));
+globalThis.__stryker__ = { mutantCoverage: { static: new Proxy({}, { set }), perTest: {} } };
+await import(${JSON.stringify(program)});`,
+  );
 }
