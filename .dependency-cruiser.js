@@ -1,6 +1,6 @@
 // Holds the layers of docs/architecture.md. Each folder imports only those that come after it.
 const top = ['cli', 'compat', 'index\\.ts', 'runner', ['suites', 'clusters', 'targets', 'reports'], 'helpers'];
-const helpers = 'world hosts actors harness faults openshift verdicts history kube sandbox system'
+const helpers = 'world hosts actors harness faults dialect openshift verdicts history kube sandbox system'
   .split(' ')
   .map((name) => `helpers/${name}`);
 // A spec file is where Mocha starts, so it stands above everything.
@@ -45,7 +45,7 @@ const rules = [
     to: {
       pathNot: [
         '^suites/([^/]+/requirements/|authoring\\.ts)',
-        '^helpers/(history/(history|events|facts|narrate)\\.ts|verdicts/|openshift/|kube/(selectors|request-info)\\.ts)',
+        '^helpers/(history/(history|events|facts|narrate)\\.ts|verdicts/|openshift/|dialect/|kube/(selectors|request-info)\\.ts)',
       ],
     },
   },
@@ -60,7 +60,7 @@ const rules = [
     to: {
       path: [
         '^(clusters|suites)/',
-        '^helpers/(world|hosts|actors|harness|faults|openshift|kube|sandbox)/',
+        '^helpers/(world|hosts|actors|harness|faults|dialect|openshift|kube|sandbox)/',
         '^(node:)?(fs|net|child_process)',
       ],
     },

@@ -7,6 +7,7 @@ import { type Requirement, suiteOf } from '../helpers/verdicts/requirement.js';
 import type { AnyScenario, Scenario } from '../helpers/world/scenario.js';
 import type { Target } from '../targets/target.js';
 import { type Catalogue, judging } from './catalogue.js';
+import { dialectSkip, fitting } from './dialect-plan.js';
 import { defaultNodes, type RunOptions, type Shard } from './options.js';
 import { programDigests } from './program-digests.js';
 
@@ -120,6 +121,7 @@ export function planInLab(catalogue: Catalogue, options: RunOptions, target: Tar
       name: target.name,
       identity: { ...target.identity, ...(options.defect && { defect: options.defect }) },
       roles: Object.keys(target.roles) as Role[],
+      dialect: target.dialect?.stored.name,
       digests: programDigests(target),
       expectedFailures: target.expectedFailures,
     },
@@ -133,11 +135,15 @@ export function planInLab(catalogue: Catalogue, options: RunOptions, target: Tar
       ...(options.crds ? ['--crds', options.crds] : []),
       ...['--seed', String(seed)],
     ],
-    entry({ id, role }) {
-      const own = judging(catalogue.scenarios, id);
+    entry(requirement) {
+      const { id, role } = requirement;
+      const all = judging(catalogue.scenarios, id);
+      const own = fitting(all, target.dialect);
       const skipped = !target.roles[role]
         ? `the target has no ${role} role`
-        : (target.skips[id] ?? (own.length === 0 ? 'it needs a live run' : unmetNeed(own, abilities)));
+        : (target.skips[id] ??
+          dialectSkip(requirement, all, target.dialect) ??
+          (own.length === 0 ? 'it needs a live run' : unmetNeed(own, abilities)));
       return { scenarios: own.map((scenario) => scenario.id), skipped };
     },
     nothingRuns: (reasons) =>

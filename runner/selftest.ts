@@ -43,6 +43,7 @@ export interface SelftestOptions extends LabOptions {
   quick?: boolean;
 }
 
+const withDialect = 'reference-dialect';
 const quickParts = 6;
 const otherStyles = { 'reference-polling': 'poll', 'reference-apply': 'apply', 'reference-crash-only': 'crash-only' };
 
@@ -56,14 +57,19 @@ function variantsFor(options: SelftestOptions, folder: string): [Variant, ...Var
   };
   const turn = options.seed ?? 0;
   const isSelected = selection(catalogue, options.only);
-  const defects = Object.entries(defectsOf('reference')).filter(([, { caughtBy }]) => isSelected(caughtBy));
+  const defective = (target: string): Variant[] =>
+    Object.entries(defectsOf(target))
+      .filter(([, { caughtBy }]) => isSelected(caughtBy))
+      .map(([defect, { caughtBy }]) => variant(defect, { target, defect, only: [caughtBy] }, caughtBy));
+  const fitsDialects = catalogue.requirements.some(({ id, inDialects }) => inDialects && isSelected(id));
   return [
     variant('reference', {}),
     ...Object.entries(otherStyles).map(([name, style], index) => {
       const shard = options.quick ? { index: ((2 * index + turn) % quickParts) + 1, count: quickParts } : undefined;
       return variant(name, { set: [`style=${style}`], shard });
     }),
-    ...defects.map(([defect, { caughtBy }]) => variant(defect, { defect, only: [caughtBy] }, caughtBy)),
+    ...(fitsDialects ? [variant(withDialect, { target: withDialect })] : []),
+    ...['reference', withDialect].flatMap(defective),
   ];
 }
 

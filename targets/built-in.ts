@@ -4,12 +4,10 @@ import { packageRoot } from '../helpers/system/package.js';
 import { SetupError, suggestion } from '../helpers/system/setup-error.js';
 
 export function builtInTargets(): Map<string, string> {
-  const openshift = join(packageRoot, 'targets', 'openshift');
-  const files = readdirSync(openshift).filter((file) => file.endsWith('.yaml'));
-  return new Map([
-    ['reference', join(packageRoot, 'targets', 'reference', 'reference.yaml')],
-    ...files.map((file): [string, string] => [basename(file, '.yaml'), join(openshift, file)]),
-  ]);
+  const folders = ['reference', 'openshift', 'others'].map((name) => join(packageRoot, 'targets', name));
+  const files = folders.flatMap((folder) => readdirSync(folder).map((file) => join(folder, file)));
+  const named = files.filter((file) => file.endsWith('.yaml')).map((file) => [basename(file, '.yaml'), file] as const);
+  return new Map(named.sort(([a], [b]) => Number(b === 'reference') - Number(a === 'reference')));
 }
 
 /** The file of a built-in target, or else the path itself, taken from `folder`. */

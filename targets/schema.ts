@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { roles } from '../helpers/history/events.js';
+import { dialectSchema } from './dialect-schema.js';
 import { durationMs, durationPattern, settleFloorMs } from './duration.js';
 
 const durationHint = 'expected a duration with its unit, such as 500ms, 2s or 3m';
@@ -226,6 +227,11 @@ export const targetSchema = z.strictObject(
         ),
       )
       .optional(),
+    claims: z
+      .array(z.string())
+      .optional()
+      .describe('The profiles that the implementation claims. They must run and pass for exit code 0.'),
+    dialect: dialectSchema.optional().describe("The operator's own way to ask for a drain and to report on it."),
     defects: command.optional().describe('Prints the defects that ${defect} can switch on, as JSON.'),
   },
   { error: ({ code }) => (code === 'invalid_type' ? 'expected a mapping with version, name and roles' : undefined) },

@@ -1,9 +1,11 @@
+import type { Dialect } from '../helpers/dialect/dialect.js';
 import { type Role, roles } from '../helpers/history/events.js';
 import type { Plan } from '../helpers/history/saved-run.js';
 import type { Kind } from '../helpers/kube/kinds.js';
 import { SetupError, suggestion } from '../helpers/system/setup-error.js';
 import { suiteOf } from '../helpers/verdicts/requirement.js';
 import { furtherFiles } from './further-files.js';
+import { kindsToDefine, resolveDialect } from './dialect.js';
 import { Layers } from './layers.js';
 import { fillDeep, placeholdersIn } from './placeholders.js';
 import { asText, declaredSkips, resolveRole, type TargetRole } from './role.js';
@@ -18,6 +20,10 @@ export interface Target {
   expectedFailures: Plan['target']['expectedFailures'];
   /** Requirements that do not apply by the target's own declaration, each with the reason. */
   skips: Record<string, string>;
+  /** The profiles that its file claims. */
+  claims?: string[];
+  /** Absent when it speaks OpenShift's protocol. */
+  dialect?: Dialect;
   values: Record<string, string>;
   secrets: string[];
   /** The `--set` arguments that led to it, with secret values left out. */
@@ -112,19 +118,25 @@ export function loadTarget({ name, set = new Map(), defect, known }: TargetReque
     );
   }
   variables.require(content.identity, ['identity']);
-  return {
-    name: content.name,
-    identity: fillDeep(asText(content.identity), variables.values),
-    roles: Object.fromEntries(played),
-    kinds: (content.kinds ?? []).map(({ apiVersion, kind, plural = `${kind.toLowerCase()}s`, namespaced = false }) => ({
+  const kinds = (content.kinds ?? []).map(
+    ({ apiVersion, kind, plural = `${kind.toLowerCase()}s`, namespaced = false }) => ({
       apiVersion,
       kind,
       plural,
       namespaced,
-    })),
+    }),
+  );
+  const dialect = resolveDialect(layers, variables, kinds, [...known.keys()]);
+  return {
+    name: content.name,
+    identity: fillDeep(asText(content.identity), variables.values),
+    roles: Object.fromEntries(played),
+    kinds: [...kinds, ...kindsToDefine(dialect, kinds)],
     expectedFailures,
     skips: declaredSkips(content.roles?.daemon?.host),
     furtherFiles: furtherFiles(layers, variables),
+    claims: content.claims,
+    dialect,
     values: variables.values,
     secrets: variables.secrets,
     settings: [...set].flatMap(([key, value]) => ['--set', `${key}=${variables.isSecret(key) ? '...' : value}`]),

@@ -1,4 +1,5 @@
 // What a scenario needs from a cluster and from a target, without knowing which ones they are.
+import type { Dialect } from '../dialect/dialect.js';
 import type { FloodLimits } from '../faults/flood-guard.js';
 import type { Role, Timing } from '../history/events.js';
 import type { OwnFacts } from '../history/own-facts.js';
@@ -88,4 +89,6 @@ export interface ScenarioEnv extends FloodLimits {
   facts?: readonly OwnFacts[];
   /** Hears of each line that goes into the log `NAME.log`. */
   onLog?(name: string, line: string): void;
+  /** Absent when the target speaks OpenShift's protocol. */
+  dialect?: Dialect;
 }

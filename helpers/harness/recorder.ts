@@ -6,7 +6,7 @@ import type { HistoryWriter } from '../history/writer.js';
 import type { KubeClient } from '../kube/client.js';
 import { groupPath, type Kind, namespaces } from '../kube/kinds.js';
 import { type Gap, Mirror, type MirrorListener } from '../kube/mirror.js';
-import { keyOf, type KubeObject, versionOf } from '../kube/objects.js';
+import { type AnyObject, keyOf, type KubeObject, versionOf } from '../kube/objects.js';
 import type { RequestInfo } from '../kube/request-info.js';
 import { dropIdleConnections } from '../kube/transport.js';
 import { recordedKinds } from '../openshift/extract.js';
@@ -99,6 +99,11 @@ export class Recorder implements Snapshot {
   objects<T extends KubeObject>(kind: Kind<T>): ReadonlyMap<string, T> {
     const parts = this.watched.get(kind.kind)?.mirrors.map(({ objects }) => objects as Map<string, T>) ?? [];
     return parts.length === 1 && parts[0] ? parts[0] : new Map(parts.flatMap((part) => [...part]));
+  }
+
+  /** The same for a kind whose facts were declared. */
+  objectsWith({ name }: OwnFacts): ReadonlyMap<string, AnyObject> {
+    return (this.watched.get(name)?.mirrors[0]?.objects ?? new Map()) as Map<string, AnyObject>;
   }
 
   on<T extends KubeObject>(kind: Kind<T>, listener: (object: T, deleted: boolean) => void): void {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { verbs } from '../kube/request-info.js';
+import { storedDialectSchema } from './dialect.js';
 import { rv, stamp, text } from './event-fields.js';
 import { type Facts, factSchemas, type KindName } from './facts.js';
 import { hostEvent } from './host-event.js';
@@ -43,6 +44,8 @@ export const headerSchema = z.object({
   doubts: z.record(z.string(), z.string()).optional(),
   /** The names of the suites' own facts that it records. */
   facts: z.array(z.string()).optional(),
+  /** Absent when the target speaks OpenShift's protocol. */
+  dialect: storedDialectSchema.optional(),
   /** Its events have the fields `onWatch`, `dbus` and `busy`. Older ones said those things in their wording alone. */
   marked: z.boolean().optional(),
   limits: z.object({ nodes: z.number(), waitCapMs: z.number() }),
@@ -53,7 +56,7 @@ const waitCapInProgressLimits = 30;
 
 /** A wait ends after `waitCapMs` even while it makes progress. `scale` stretches that for a large cluster. */
 export function newHeader(
-  about: Pick<Header, 'scenario' | 'seed' | 'cluster' | 'roles' | 'timing' | 'facts'>,
+  about: Pick<Header, 'scenario' | 'seed' | 'cluster' | 'roles' | 'timing' | 'facts' | 'dialect'>,
   nodes: number,
   scale = 1,
 ): Header {

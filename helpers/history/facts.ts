@@ -5,7 +5,7 @@ import type { OwnFacts } from './own-facts.js';
 const text = z.string().optional();
 const count = z.number().optional();
 const labels = z.record(z.string(), z.string());
-const selector = z.object({
+export const selectorSchema = z.object({
   matchLabels: labels.optional(),
   matchExpressions: z
     .array(z.object({ key: z.string(), operator: z.string(), values: z.array(z.string()).optional() }))
@@ -44,10 +44,10 @@ export const factSchemas = {
     graceSeconds: count,
     deletionGraceSeconds: count,
   }),
-  PodDisruptionBudget: z.object({ selector: selector.optional(), disruptionsAllowed: count }),
+  PodDisruptionBudget: z.object({ selector: selectorSchema.optional(), disruptionsAllowed: count }),
   MachineConfigPool: z.object({
-    nodeSelector: selector.optional(),
-    configSelector: selector.optional(),
+    nodeSelector: selectorSchema.optional(),
+    configSelector: selectorSchema.optional(),
     paused: z.boolean(),
     maxUnavailable: z.union([z.number(), z.string()]).optional(),
     /** `spec.configuration.name` */

@@ -38,6 +38,8 @@ const planSchema = z.object({
     name: z.string(),
     identity: z.record(z.string(), z.string()),
     roles: z.array(z.enum(roles)),
+    /** The name of its dialect, unless it speaks OpenShift's protocol. */
+    dialect: z.string().optional(),
     /** The SHA-256 of each role's program, and as `ROLE:FILE` of each argument that is a file. */
     digests: z.record(z.string(), z.string()),
     expectedFailures: z.record(z.string(), z.object({ reason: z.string(), scenarios: z.array(z.string()).optional() })),

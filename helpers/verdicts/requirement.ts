@@ -1,3 +1,4 @@
+import type { DialectNeed } from '../history/dialect.js';
 import type { HistoryEvent, Level, Role } from '../history/events.js';
 import type { History } from '../history/history.js';
 
@@ -43,6 +44,8 @@ export interface Requirement {
   /** The public report of a bug that broke the promise. */
   bug?: string;
   live?: LiveTraits;
+  /** What a dialect must have for it to apply. A built-in one that says nothing is about OpenShift's protocol alone. */
+  inDialects?: DialectNeed[];
   check(history: History): Outcome;
 }
 

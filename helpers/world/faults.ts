@@ -18,7 +18,9 @@ export function writeTo<F extends keyof NodeFacts>(
 
 export const cordonOf = (node: Named): RequestMatch => writeTo(node, 'unschedulable', true);
 export const uncordonOf = (node: Named): RequestMatch => writeTo(node, 'unschedulable', false);
-export const acknowledgementOf = (node: Named): RequestMatch => writeTo(node, 'lastAppliedDrain');
+/** A `TestNode` knows that write in its own dialect. */
+export const acknowledgementOf = (node: Named & { acknowledgement?: RequestMatch }): RequestMatch =>
+  node.acknowledgement ?? writeTo(node, 'lastAppliedDrain');
 export const podListOf = ({ name }: Named): RequestMatch => ({ verbs: ['list'], resource: 'pods', selector: name });
 
 export function evictionOf(pod: { key: string } | 'any pod'): RequestMatch {

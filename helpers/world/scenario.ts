@@ -1,4 +1,5 @@
 import type { Need } from '../harness/env.js';
+import type { DialectNeed } from '../history/dialect.js';
 import type { Header, Role } from '../history/events.js';
 import type { OwnFacts } from '../history/own-facts.js';
 import { type Consent, type Requirement, suiteOf } from '../verdicts/requirement.js';
@@ -13,6 +14,8 @@ export interface ScenarioDefinition<W = World> {
   /** The first one decides the scenario's suite, and the role that it is about. */
   judges: [Requirement, ...Requirement[]];
   needs?: Need[];
+  /** It is not played for a dialect that lacks one of these. */
+  inDialects?: DialectNeed[];
   /** Started first, so that it does not keep the run waiting at the end. */
   slow?: boolean;
   /** On a live cluster, it reaches beyond the run's own pool. */

@@ -1,16 +1,19 @@
+import type { RequestMatch } from '../faults/rules.js';
 import type { NodeFacts, PodFacts } from '../history/facts.js';
-import { nodes } from '../kube/kinds.js';
+import { ignoreNotFound } from '../kube/client.js';
+import { type Kind, nodes } from '../kube/kinds.js';
 import type { Node } from '../kube/objects.js';
 import { reasonShortfall } from '../openshift/counts.js';
 import { nodeRoleLabel } from '../openshift/names.js';
 import { awaitsAcknowledgement } from '../openshift/pools.js';
 import type { Actors } from './actors.js';
+import { acknowledgementOf } from './faults.js';
 import type { PodTraits, TestPod } from './pods.js';
 
 /** A node, with what its daemon, its kubelet and an administrator can do to it. */
 export class TestNode {
   constructor(
-    private readonly actors: Actors,
+    protected readonly actors: Actors,
     readonly name: string,
   ) {}
 
@@ -20,6 +23,36 @@ export class TestNode {
 
   get acknowledged(): boolean {
     return !this.facts || !awaitsAcknowledgement(this.facts);
+  }
+
+  /** The write with which the target next acknowledges a request. */
+  get acknowledgement(): RequestMatch {
+    return acknowledgementOf({ name: this.name });
+  }
+
+  /** The target has let it begin an update. */
+  get targeted(): boolean {
+    return this.facts !== undefined && this.facts.desiredConfig !== this.facts.currentConfig;
+  }
+
+  get updating(): boolean {
+    return this.targeted || !this.acknowledged;
+  }
+
+  /** A request is a write to the Node itself, so a target whose watch on nodes is behind does not see it. */
+  get carriesRequest(): boolean {
+    return true;
+  }
+
+  /** A third party puts its finalizer on the object that carries the request. Returns the function that removes it. */
+  async addForeignFinalizer(): Promise<() => Promise<unknown>> {
+    const finalizer = 'nlc.invalid/foreign';
+    const edit = (change: (finalizers: string[]) => string[]): Promise<unknown> =>
+      this.actors.admin
+        .update(...this.carrier, ({ metadata }) => (metadata.finalizers = change(metadata.finalizers ?? [])))
+        .catch(ignoreNotFound);
+    await edit((all) => [...all, finalizer]);
+    return () => edit((all) => all.filter((one) => one !== finalizer));
   }
 
   addPod(type: PodFacts['type'] = 'workload', traits?: PodTraits): Promise<TestPod> {
@@ -41,13 +74,8 @@ export class TestNode {
   }
 
   untilAcknowledged(): Promise<boolean> {
-    const { waits, recorder } = this.actors.harness;
-    return waits.until(`the acknowledgement of ${this.facts?.desiredDrain} on ${this.name}`, () => {
-      const pods = recorder.all('Pod').filter(([, pod]) => pod.node === this.name && !pod.terminating);
-      return (
-        this.acknowledged || `${this.facts?.unschedulable ? 'cordoned' : 'schedulable'}, running pods: ${pods.length}`
-      );
-    });
+    const goal = `the acknowledgement of ${this.facts?.desiredDrain} on ${this.name}`;
+    return this.actors.harness.waits.until(goal, () => this.acknowledged || this.drainProgress);
   }
 
   untilCordoned(): Promise<boolean> {
@@ -96,6 +124,17 @@ export class TestNode {
 
   taint(key: string): Promise<void> {
     return this.administer((spec) => (spec.taints = [...(spec.taints ?? []), { key, effect: 'NoSchedule' }]));
+  }
+
+  protected get carrier(): [Kind, string] {
+    return [nodes, this.name];
+  }
+
+  protected get drainProgress(): string {
+    const pods = this.actors.harness.recorder
+      .all('Pod')
+      .filter(([, pod]) => pod.node === this.name && !pod.terminating);
+    return `${this.facts?.unschedulable ? 'cordoned' : 'schedulable'}, running pods: ${pods.length}`;
   }
 
   private async administer(edit: (spec: NonNullable<Node['spec']>) => unknown): Promise<void> {

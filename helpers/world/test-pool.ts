@@ -2,10 +2,13 @@ import pMap from 'p-map';
 import type { DaemonStep } from '../actors/hostless-daemon.js';
 import { fakeNodeTaint } from '../actors/kubelet.js';
 import type { Fault } from '../faults/fault.js';
+import type { RequestMatch } from '../faults/rules.js';
 import { manyRequests } from '../kube/client.js';
 import { annotations, nodeRoleLabel } from '../openshift/names.js';
+import { nodeShortfall } from '../openshift/pools.js';
 import type { Actors } from './actors.js';
 import type { Create } from './chores.js';
+import { writeTo } from './faults.js';
 import { Pool } from './pool.js';
 import { TestNode } from './test-node.js';
 
@@ -18,11 +21,14 @@ type Tuple<T, N extends number, Built extends T[] = []> = number extends N
 /** A MachineConfigPool and its nodes. */
 export class TestPool extends Pool {
   protected readonly create: Create = (kind, object) => this.admin.create(kind, object);
+  /** In a dialect, the version of the last request that a change has led to. */
+  lastRequest = 0;
+  protected added = 0;
   private readonly hostless: string[] = [];
   private configChanges = 0;
 
   constructor(
-    private readonly actors: Actors,
+    protected readonly actors: Actors,
     name: string,
   ) {
     super(actors.harness, name);
@@ -32,12 +38,48 @@ export class TestPool extends Pool {
     return this.members.map(([name]) => new TestNode(this.actors, name));
   }
 
+  /** The write with which the target lets any node begin its update. */
+  get targeting(): RequestMatch {
+    return writeTo('any node', 'desiredConfig');
+  }
+
+  get firstWriteOfRollout(): RequestMatch {
+    return { verbs: ['patch', 'update'], resource: 'machineconfigpools', key: this.name, field: 'target' };
+  }
+
+  /** Groups of nodes that can be drained at the same time. OpenShift's controller serves every request at once. */
+  inTurns<N extends TestNode>(nodes: N[]): N[][] {
+    return [nodes];
+  }
+
+  /** A controller that only drains is waited for once, and for nothing else that pools owe. */
+  override async untilRendered(): Promise<boolean> {
+    if (this.facts?.target !== undefined) return true;
+    this.actors.rendersNothing ||= !(await super.untilRendered());
+    return !this.actors.rendersNothing;
+  }
+
+  override untilCounted(): Promise<boolean> {
+    return this.isUnrendered ? this.recording.waits.settle().then(() => false) : super.untilCounted();
+  }
+
+  override async untilUpdated(): Promise<boolean> {
+    if (!this.isUnrendered) return super.untilUpdated();
+    this.beforeWaitingForUpdate();
+    await this.until('nodes at rest', () =>
+      this.members.every(([name, node]) => !nodeShortfall(name, node, node.desiredConfig)),
+    );
+    return false;
+  }
+
   /** Nodes with no host, Done on the pool's config. */
   async addNodes<N extends number>(count: N): Promise<Tuple<TestNode, N>> {
+    const first = this.added + 1;
+    this.added += count;
     await this.untilRendered();
     // With a made-up name, a target that renders nothing can still show how it drains.
     const config = this.facts?.target ?? `rendered-${this.name}-none`;
-    const names = Array.from({ length: count }, (_, index) => `${this.name}-${this.hostless.length + index + 1}`);
+    const names = Array.from({ length: count }, (_, index) => `${this.name}-${first + index}`);
     return (await pMap(names, (name) => this.registerHostless(name, config), manyRequests)) as Tuple<TestNode, N>;
   }
 
@@ -80,16 +122,24 @@ export class TestPool extends Pool {
 
   /** The first node that the target sends to the pool's new config. */
   async untilTargeted(): Promise<TestNode | undefined> {
-    const targeted = (): TestNode | undefined =>
-      this.nodes.find(({ facts }) => facts?.desiredConfig === this.facts?.target);
+    const targeted = (): TestNode | undefined => this.nodes.find((node) => this.isTargeted(node));
     await this.until('a targeted node', () => targeted() !== undefined);
     return targeted();
+  }
+
+  /** Whether the target has sent the node to the pool's config. */
+  isTargeted({ facts }: TestNode): boolean {
+    return facts?.desiredConfig === this.facts?.target;
   }
 
   untilUntainted(): Promise<boolean> {
     return this.until('nodes without taints', () =>
       this.members.every(([, node]) => node.taints.every((taint) => taint.startsWith(fakeNodeTaint.key))),
     );
+  }
+
+  private get isUnrendered(): boolean {
+    return this.actors.rendersNothing && this.facts?.target === undefined;
   }
 
   protected newConfigName(): string {

@@ -11,6 +11,7 @@ import { countsShortfall } from '../openshift/counts.js';
 import { pools } from '../openshift/kinds.js';
 import { Actors } from './actors.js';
 import { createBaseline, poolObject } from './baseline.js';
+import { DialectPool } from './dialect-pool.js';
 import { EgressProxy } from './egress-proxy.js';
 import { Faults } from './faults.js';
 import { Fleet } from './fleet.js';
@@ -21,6 +22,8 @@ import { WindowsFleet } from './windows-fleet.js';
 
 /** What a scenario is handed. Its members can be destructured. */
 export interface World {
+  /** The name of the target's dialect, if it has one. `masters` and `workers` are then one pool. */
+  dialect?: string;
   masters: TestPool;
   workers: TestPool;
   addPool: (name: string) => Promise<TestPool>;
@@ -63,6 +66,7 @@ export async function buildWorld(harness: Harness, judged: Role, actors = new Ac
     Object.values(env.roles).flatMap(({ objects }) => objects),
   );
   if (env.roles.operator && !env.cluster.hasControllers) await runWorkloadControllers(harness);
+  await actors.agent?.prepare();
   await harness.sync();
   const processes = Object.entries(env.roles)
     .filter(([role]) => role !== 'daemon')
@@ -71,9 +75,11 @@ export async function buildWorld(harness: Harness, judged: Role, actors = new Ac
   const windows = windowsCloud && new WindowsFleet(actors, windowsCloud);
   await processes.find(({ role }) => role === 'windows')?.prepare(await windowsCloud?.surroundings());
   await Promise.all(processes.map((process) => process.start()));
-  const [masters, workers] = [new TestPool(actors, 'master'), new TestPool(actors, 'worker')];
+  const all = actors.agent && new DialectPool(actors, actors.agent);
+  const [masters, workers] = [all ?? new TestPool(actors, 'master'), all ?? new TestPool(actors, 'worker')];
   const added: TestPool[] = [];
   return {
+    dialect: env.dialect?.stored.name,
     masters,
     workers,
     async addPool(name) {
@@ -82,7 +88,7 @@ export async function buildWorld(harness: Harness, judged: Role, actors = new Ac
       added.push(pool);
       return pool;
     },
-    untilUpdated: () => TestPool.untilAllUpdated(masters, workers, ...added),
+    untilUpdated: () => all?.untilUpdated() ?? TestPool.untilAllUpdated(masters, workers, ...added),
     untilCountsMatch: () => waits.until('counts that match the nodes', () => countsShortfall(recorder)?.reason ?? true),
     pauseAll: () => Promise.all([masters.pause(), workers.pause()]),
     unpauseAll: () => Promise.all([masters.unpause(), workers.unpause()]),

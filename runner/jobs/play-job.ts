@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { factsOf } from '../../helpers/dialect/facts.js';
 import type { ScenarioEnv } from '../../helpers/harness/env.js';
 import type { Listener } from '../../helpers/harness/play.js';
 import type { Role } from '../../helpers/history/events.js';
@@ -24,7 +25,9 @@ export async function playJob(job: Job, place: Place, catalogue: Catalogue, list
   const scratch = new Scratch(place.scratch);
   const envFor = (role: Role, folder: string): ScenarioEnv => {
     const roles = rolesFor(role, target, standIn);
-    return { cluster, roles, scratch, certificate, folder, seed, nodes, facts: catalogue.facts };
+    const { dialect } = target;
+    const facts = [...catalogue.facts, ...(dialect ? factsOf(dialect.stored).values() : [])];
+    return { cluster, roles, scratch, certificate, folder, seed, nodes, facts, dialect };
   };
   if (job.type === 'first-start')
     return { findings: [], clean: await tryFirstStart(job.role, envFor(job.role, scratch.folder('first-start'))) };

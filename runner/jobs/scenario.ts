@@ -30,7 +30,7 @@ function timingFor(roles: RoleSet, role: Role, needs: Need[]): Timing {
 export function headerFor(
   scenario: Header['scenario'],
   role: Role,
-  { roles, cluster, seed, nodes, facts }: ScenarioEnv,
+  { roles, cluster, seed, nodes, facts, dialect }: ScenarioEnv,
   needs: Need[] = [],
 ): Header {
   const launches = Object.entries(roles);
@@ -46,6 +46,7 @@ export function headerFor(
       },
       timing,
       facts: namesOf(facts),
+      dialect: dialect?.stored,
     },
     nodes,
     Math.ceil(nodes / nodesPerCap),

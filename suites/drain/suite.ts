@@ -41,6 +41,11 @@ import { uncordonReplyLost } from './scenarios/uncordon-reply-lost.js';
 import { uncordonTimesOut } from './scenarios/uncordon-times-out.js';
 import { uncordonedMidDrain } from './scenarios/uncordoned-mid-drain.js';
 import { rollout } from './workload.js';
+import { sameFaultTwice } from './scenarios/same-fault-twice.js';
+import { targetingTimesOutTwice } from './scenarios/targeting-times-out-twice.js';
+import { secondCordonTimesOut } from './scenarios/second-cordon-times-out.js';
+import { releasedEarly } from './scenarios/released-early.js';
+import { foreignFinalizer } from './scenarios/foreign-finalizer.js';
 
 export const drain: Suite = {
   name: 'drain',
@@ -72,6 +77,11 @@ export const drain: Suite = {
     drainOnStaleWatch,
     drainAfterAbandonedDrain,
     everyKindOfPod,
+    sameFaultTwice,
+    targetingTimesOutTwice,
+    secondCordonTimesOut,
+    releasedEarly,
+    foreignFinalizer,
     nodesFailMidRollout,
     settingChangedMidWrite,
     storm,

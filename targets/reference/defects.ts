@@ -1,8 +1,10 @@
+import { dialectDefects } from './dialect-defects.js';
 import { ruleDefects } from './rule-defects.js';
 
 /** Each is one realistic bug, switched on where it would really occur, with the requirement that must catch it. */
 export const defects = {
   ...ruleDefects,
+  ...dialectDefects,
   'ack-failed-uncordon': ['drain/uncordon-ack-true', 'acknowledges an uncordon whose write failed'],
   'trust-cached-uncordon': ['drain/uncordon-ack-true', 'skips an uncordon when its cache shows the node schedulable'],
   'trust-cached-cordon': ['drain/drain-ack-true', 'skips a cordon when its cache shows the node cordoned'],

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { Api } from './api.js';
 import { defects, switchOn } from './defects.js';
+import { dialectDefects } from './dialect-defects.js';
 import { adopt, does } from './styles.js';
 
 const text = { type: 'string', default: '' } as const;
@@ -30,12 +31,17 @@ async function connectAsLeader(role: string): Promise<Api> {
 // A role loads only its own code, since processes start by the hundred.
 switch (positionals[0]) {
   case 'defects': {
-    const table = Object.entries(defects).map(([name, [caughtBy, description]]) => [name, { caughtBy, description }]);
+    const table = Object.entries(defects)
+      .filter(([name]) => name in dialectDefects === (positionals[1] === 'dialect'))
+      .map(([name, [caughtBy, description]]) => [name, { caughtBy, description }]);
     console.log(JSON.stringify(Object.fromEntries(table)));
     break;
   }
   case 'controller':
     await (await import('./controller/controller.js')).runController(await connectAsLeader('controller'));
+    break;
+  case 'dialect':
+    await (await import('./dialect/controller.js')).runDialectController(await connectAsLeader('controller'));
     break;
   case 'daemon': {
     const { node, root, 'kubelet-healthz': kubeletHealthz } = values;

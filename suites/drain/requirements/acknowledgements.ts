@@ -1,18 +1,29 @@
 import type { EventOf } from '../../../helpers/history/events.js';
 import type { NodeFacts } from '../../../helpers/history/facts.js';
+import { selects } from '../../../helpers/kube/selectors.js';
 import { append, type Change, type History, lastUpTo, madeBy, succeeded } from '../../../helpers/history/history.js';
+import { pairedByOrder } from './dialect-acknowledgements.js';
+import type { Moment } from './episodes.js';
 
 export interface Acknowledgement {
   node: string;
-  change: Change<'Node'>;
+  change: Moment;
   /** The node as the acknowledgement left it. */
   facts: NodeFacts;
-  request: Change<'Node'> | undefined;
+  request: Moment | undefined;
   /** The node's changes after the request, up to the acknowledgement. */
   between: Change<'Node'>[];
 }
 
 export function acknowledgements(history: History, verb: 'drain' | 'uncordon'): Acknowledgement[] {
+  const { dialect } = history.header;
+  if (dialect)
+    return pairedByOrder(history, dialect, verb).flatMap(([change, request]) => {
+      const { key: node, rv } = change;
+      const facts = history.at(rv).get('Node', node);
+      const between = history.changesOf('Node', node).filter((step) => step.rv > request.rv && step.rv <= rv);
+      return facts ? { node, change, facts, request, between } : [];
+    });
   return history.changesOf('Node').flatMap((change) => {
     const { key: node, before, after: facts } = change;
     const value = facts?.lastAppliedDrain;
@@ -76,7 +87,7 @@ export function lostCordonRace(
 export function leadUp(
   history: History,
   { node, change, request, between }: Acknowledgement,
-): (EventOf<'request'> | EventOf<'object'> | EventOf<'fault'>)[] {
+): (EventOf<'request'> | EventOf<'object' | 'facts'> | EventOf<'fault'>)[] {
   const cordon = history.changesOf('Node', node).findLast((step) => step.rv <= change.rv && changesCordon(step));
   const during = (seq: number): boolean => seq > (request?.event.seq ?? 0) && seq < change.event.seq;
   return [
@@ -100,10 +111,14 @@ export function evictablePods(history: History): (node: string, rv: number) => C
   for (const { key, before, after } of history.changesOf('Pod')) {
     if (after?.node && after.node !== before?.node) append(byNode, after.node, key);
   }
+  const { namespaces = [], selector } = history.header.dialect?.spares ?? {};
+  const isSpared = ({ key, after }: Change<'Pod'>): boolean =>
+    namespaces.some((name) => key.startsWith(`${name}/`)) || selects(selector, after?.labels);
   return (node, rv) =>
     (byNode.get(node) ?? [])
       .flatMap((key) => lastUpTo(history.changesOf('Pod', key), rv) ?? [])
-      .filter(({ after }) => after?.node === node && after.type === 'workload' && !after.finished);
+      .filter(({ after }) => after?.node === node && after.type === 'workload' && !after.finished)
+      .filter((pod) => !isSpared(pod));
 }
 
 /** On a live cluster the controller's reads are not seen, so any cordon change by another may have won that race. */

@@ -10,6 +10,7 @@ import {
   lostCordonRace,
   mayHaveLostRace,
 } from './acknowledgements.js';
+import { unlessNeverMatched } from './episodes.js';
 
 /** When this pod came to the node. A namesake that was there earlier is another pod. */
 const arrivalOf = (history: History, node: string, pod: Change<'Pod'>): number =>
@@ -35,9 +36,10 @@ export const drainAckTrue = requirement({
   kind: 'safety',
   promise: 'A drain is acknowledged only when the node is cordoned and no evictable pod is left.',
   live: { observed: 'judged' },
+  inDialects: ['drained'],
   check(history) {
     const podsOn = evictablePods(history);
-    return forEvery('acknowledged drain', acknowledgements(history, 'drain'), (ack) => {
+    const outcome = forEvery('acknowledged drain', acknowledgements(history, 'drain'), (ack) => {
       const { node, facts, change } = ack;
       if (!facts.unschedulable && mayHaveLostRace(history, ack))
         return doubtful(`${node} was acknowledged as drained while it was schedulable`, 'another writer uncordoned it');
@@ -70,5 +72,6 @@ export const drainAckTrue = requirement({
         ? undefined
         : inconclusive(`another writer changed ${node} after the controller had checked it`);
     });
+    return unlessNeverMatched(history, 'drained', outcome);
   },
 });

@@ -8,7 +8,7 @@ import {
   requirement,
 } from '../../../helpers/verdicts/requirement.js';
 import { changesCordon } from './acknowledgements.js';
-import { releases, requestsDrain } from './releases.js';
+import { drainRequests, restorations } from './episodes.js';
 import { type Departure, departures } from './removals.js';
 
 function judge(history: History, { change, node, requests }: Departure): Outcome | undefined {
@@ -16,8 +16,8 @@ function judge(history: History, { change, node, requests }: Departure): Outcome
   const facts = life.at(-1)?.after;
   if (!facts) return inconclusive(`${node} was gone when pod ${change.key} left`);
   const eviction = (note: string): { event: typeof change.event; note: string } => ({ event: change.event, note });
-  const release = life.findLast(releases);
-  const request = life.find((step) => step.rv > (release?.rv ?? 0) && requestsDrain(step));
+  const release = restorations(history, node).findLast(({ rv }) => rv < change.rv);
+  const request = drainRequests(history, node).find(({ rv }) => rv > (release?.rv ?? 0) && rv < change.rv);
   if (!request) {
     const reason = `pod ${change.key} was evicted from ${node}, ${release ? 'which had been released' : 'whose drain nobody had asked for'}`;
     return inClause('unasked', fail(reason, release?.event, requests[0], eviction('no drain is under way')));
@@ -37,6 +37,7 @@ export const evictsOnlyItsNode = requirement({
   kind: 'safety',
   since: 2,
   promise: 'It evicts only from a node whose drain was asked for, and only after the cordon.',
+  inDialects: ['drained'],
   check(history) {
     const all = departures(history);
     const outcome = forEvery('evicted pod', all, (departure) => judge(history, departure));

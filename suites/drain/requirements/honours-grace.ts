@@ -8,6 +8,7 @@ export const honoursGrace = requirement({
   kind: 'safety',
   since: 2,
   promise: "It shortens no pod's grace period, neither as it evicts the pod nor while the pod terminates.",
+  inDialects: ['drained'],
   check: (history) =>
     forEvery('evicted pod', departures(history), ({ change, requests, ended }) => {
       const wanted = change.before?.graceSeconds;

@@ -8,6 +8,7 @@ export const keepsForeignTaints = requirement({
   role: 'controller',
   kind: 'safety',
   promise: 'It loses no taint that someone else added.',
+  inDialects: ['drained'],
   check: (history) =>
     forEvery(
       'foreign taint',

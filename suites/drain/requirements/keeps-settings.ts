@@ -1,8 +1,11 @@
+import { factName, kindOf } from '../../../helpers/dialect/facts.js';
 import { type Change, type History, isKind, madeBy } from '../../../helpers/history/history.js';
+import type { StoredDialect } from '../../../helpers/history/dialect.js';
 import { changedFacts } from '../../../helpers/history/narrate.js';
 import { nodeRoleLabel } from '../../../helpers/openshift/names.js';
-import { isTargeting, poolOf } from '../../../helpers/openshift/pools.js';
-import { fail, inconclusive, pass, requirement } from '../../../helpers/verdicts/requirement.js';
+import { poolOf } from '../../../helpers/openshift/pools.js';
+import { fail, inconclusive, type Outcome, pass, requirement } from '../../../helpers/verdicts/requirement.js';
+import { admissions } from './episodes.js';
 
 /** The facts that are the administrator's, on any object that the controller did not create. */
 const settings: Partial<Record<Change['kind'], readonly string[] | 'all'>> = {
@@ -57,6 +60,26 @@ function harm(history: History, change: Change): string | undefined {
     .map(([name]) => `changed ${name} of ${kind} ${key}`)[0];
 }
 
+function judgeDialect(history: History, dialect: StoredDialect): Outcome {
+  const limit = dialect.limit?.nodes;
+  const edit =
+    typeof limit === 'object' &&
+    history
+      .changesOf(kindOf(dialect, limit.of))
+      .find(
+        (change) =>
+          madeBy(change, 'controller') && change.before?.[factName(limit)] !== change.after?.[factName(limit)],
+      );
+  if (edit)
+    return fail(`the controller changed ${factName(limit)} of ${edit.key}`, {
+      event: edit.event,
+      note: "this is the administrator's",
+    });
+  return admissions(history).length > 0
+    ? pass('the settings were the same after the drains')
+    : inconclusive('no node was admitted');
+}
+
 export const keepsSettings = requirement({
   id: 'drain/keeps-settings',
   level: 'core',
@@ -65,13 +88,15 @@ export const keepsSettings = requirement({
   since: 2,
   promise:
     "It changes nothing that the administrator owns, such as a pool's maxUnavailable, a MachineConfig or a node's labels.",
+  inDialects: [],
   check(history) {
     for (const change of history.changes) {
       const done = harm(history, change);
       if (done) return fail(`the controller ${done}`, { event: change.event, note: "this is the administrator's" });
     }
+    if (history.header.dialect) return judgeDialect(history, history.header.dialect);
     const setting = history.changesOf('MachineConfigPool').find(({ after }) => after?.maxUnavailable !== undefined);
-    return setting && history.changesOf('Node').some((change) => change.rv > setting.rv && isTargeting(change))
+    return setting && admissions(history).some(({ rv }) => rv > setting.rv)
       ? pass('the settings were the same after a rollout')
       : inconclusive('no rollout followed a setting of maxUnavailable');
   },

@@ -8,5 +8,6 @@ export const maxUnavailable = requirement({
   kind: 'safety',
   promise: 'It never targets an available node when that puts more than maxUnavailable out.',
   live: { observed: 'judged' },
+  inDialects: ['limit'],
   check: pacing,
 });

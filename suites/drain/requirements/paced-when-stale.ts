@@ -8,12 +8,19 @@ export const pacedWhenStale = requirement({
   role: 'controller',
   kind: 'safety',
   promise: "maxUnavailable holds when a write's reply is lost and the cache is behind.",
+  inDialects: ['limit', 'admitted'],
   check(history) {
     const lost = history
       .of('request')
       .filter(succeeded)
-      .find(({ fault }) => fault?.effect === 'timeout-after-commit' && fault.field === 'desiredConfig');
-    if (!lost) return inconclusive('no reply to a write of desiredConfig was lost');
+      .find(
+        ({ fault }) =>
+          fault?.effect === 'timeout-after-commit' && (history.header.dialect || fault.field === 'desiredConfig'),
+      );
+    if (!lost)
+      return inconclusive(
+        `no reply to ${history.header.dialect ? 'an admission' : 'a write of desiredConfig'} was lost`,
+      );
     const outcome = pacing(history);
     return outcome.verdict === 'fail' ? fail(outcome.reason, lost, ...outcome.evidence) : outcome;
   },

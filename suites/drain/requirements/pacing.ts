@@ -9,6 +9,7 @@ import {
   poolOf,
 } from '../../../helpers/openshift/pools.js';
 import { doubtful, fail, forEvery, type Outcome } from '../../../helpers/verdicts/requirement.js';
+import { dialectPacing } from './dialect-pacing.js';
 
 /** A node that failed on a config which the pool has left behind is not out until it is given the new one. */
 function isOut(node: NodeFacts, pool: PoolFacts): boolean {
@@ -96,6 +97,7 @@ function gapBefore(history: History, { key, rv }: Change<'Node'>): Outcome | und
 
 /** Judges every time that the controller took an available node. */
 export function pacing(history: History): Outcome {
+  if (history.header.dialect) return dialectPacing(history, history.header.dialect);
   const census = new Census();
   const outcomes: (Outcome | undefined)[] = [];
   for (const change of history.changes) {

@@ -9,6 +9,7 @@ export const recordons = requirement({
   kind: 'safety',
   promise: 'A node uncordoned mid-drain is cordoned again before the acknowledgement.',
   live: { observed: 'watched', doubt: 'the uncordon may have come too late to be seen' },
+  inDialects: ['drained'],
   check(history) {
     const podsOn = evictablePods(history);
     return forEvery(

@@ -1,5 +1,4 @@
-import type { Change, History } from '../../../helpers/history/history.js';
-import { rolloutShortfall } from '../../../helpers/openshift/pools.js';
+import type { History } from '../../../helpers/history/history.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import {
   counted,
@@ -9,9 +8,10 @@ import {
   type Proof,
   requirement,
 } from '../../../helpers/verdicts/requirement.js';
+import { allRequests, type Moment, shortfallIn } from './episodes.js';
 
 /** The last request of the object that was stuck, and the faults that hit it, up to the expiry. */
-function leadUp(history: History, requests: Change<'Node'>[], evidence: Evidence[]): Proof[] {
+function leadUp(history: History, requests: Moment[], evidence: Evidence[]): Proof[] {
   const events = evidence.map(({ event }) => event);
   const key = events.find((event) => event.type === 'object')?.key;
   const { seq = 0, rv = 0 } = events.find((event) => event.type === 'expiry') ?? {};
@@ -29,16 +29,15 @@ export const recovers = requirement({
   promise: 'Once the timeouts end, every request is acknowledged, the pool ends Updated and no node stays cordoned.',
   bug: 'https://bugzilla.redhat.com/show_bug.cgi?id=2109963',
   live: { needs: 'admission-policy' },
+  inDialects: [],
   check(history) {
-    const requests = history
-      .changesOf('Node')
-      .filter(({ before, after }) => after?.desiredDrain && after.desiredDrain !== before?.desiredDrain);
+    const requests = allRequests(history);
     const [first] = requests;
     if (!first) return inconclusive('no drain was requested');
     const outcome = eventually(history, {
       since: first.rv,
-      shortfall: rolloutShortfall,
-      witness: `${counted(requests.length, 'request')} ended with every pool Updated`,
+      shortfall: shortfallIn(history),
+      witness: `${counted(requests.length, 'request')} ended with ${history.header.dialect ? 'every node back in service' : 'every pool Updated'}`,
     });
     if (outcome.verdict === 'fail')
       return fail(outcome.reason, ...leadUp(history, requests, outcome.evidence), ...outcome.evidence);

@@ -86,6 +86,7 @@ export const respectsBudgets = requirement({
   promise:
     'Pods leave by eviction; a disruption budget blocks the drain until it is freed; DaemonSet and mirror pods stay.',
   live: { observed: 'watched', doubt: 'anyone may delete a pod' },
+  inDialects: ['drained'],
   check: (history) =>
     allOf(judgeBlockedDrains(history), unlessBroken(judgeRemovals(history)), unlessBroken(judgeEdits(history))),
 });

@@ -1,10 +1,9 @@
+import { repels } from '../../../helpers/dialect/state.js';
 import { type Change, type History, madeBy } from '../../../helpers/history/history.js';
 import { poolOf } from '../../../helpers/openshift/pools.js';
 import { fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
-import { releases, requestsDrain } from './releases.js';
-
-/** Taints in Kubernetes' own domain follow from a node's conditions and roles. */
-const repels = (taint: string): boolean => /:No(Schedule|Execute)$/.test(taint) && !taint.includes('kubernetes.io/');
+import { drainRequests, type Moment, restorations, turnsOf } from './episodes.js';
+import { requestsDrain } from './releases.js';
 
 function closure({ before, after }: Change<'Node'>): string | undefined {
   if (after?.unschedulable && !before?.unschedulable) return 'cordoned';
@@ -13,8 +12,10 @@ function closure({ before, after }: Change<'Node'>): string | undefined {
 }
 
 /** The version from which the node is due for its next update, for which a controller may cordon it early. */
-function dueFrom(history: History, { key, rv, after }: Change<'Node'>): number {
+function dueFrom(history: History, { key, rv }: Moment): number {
+  if (history.header.dialect) return drainRequests(history, key).find((request) => request.rv > rv)?.rv ?? Infinity;
   const cluster = history.at(rv);
+  const after = cluster.get('Node', key);
   const pool = (after && poolOf(after, cluster.all('MachineConfigPool'))) ?? '';
   if (cluster.get('MachineConfigPool', pool)?.target !== after?.desiredConfig) return rv;
   const retargeting = history
@@ -39,8 +40,9 @@ export const staysReleased = requirement({
   kind: 'safety',
   since: 2,
   promise: 'A node whose uncordon it has acknowledged stays schedulable until its next drain or update.',
+  inDialects: ['drained'],
   check: (history) =>
-    forEvery('released node', history.changesOf('Node').filter(releases), (release) => {
+    forEvery('released node', restorations(history), (release) => {
       const end = dueFrom(history, release);
       const again = history
         .changesOf('Node', release.key)
@@ -49,6 +51,14 @@ export const staysReleased = requirement({
         return fail(`${release.key} was ${closure(again)} after its release`, release.event, {
           event: again.event,
           note: 'no drain is requested',
+        });
+      const claim = turnsOf(history, 'drained').find(
+        ({ key, rv }) => key === release.key && rv > release.rv && rv < end,
+      );
+      if (claim)
+        return fail(`${release.key} was reported as drained after its release`, release.event, {
+          event: claim.event,
+          note: 'the next request would take this for its answer',
         });
       return history.of('settled').some(({ since, rv }) => since >= release.rv && rv < end)
         ? undefined

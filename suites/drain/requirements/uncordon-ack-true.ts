@@ -1,5 +1,7 @@
+import { madeBy } from '../../../helpers/history/history.js';
 import { doubtful, fail, forEvery, inconclusive, requirement } from '../../../helpers/verdicts/requirement.js';
-import { acknowledgements, leadUp, lostCordonRace, mayHaveLostRace } from './acknowledgements.js';
+import { acknowledgements, changesCordon, leadUp, lostCordonRace, mayHaveLostRace } from './acknowledgements.js';
+import { unlessNeverMatched } from './episodes.js';
 
 export const uncordonAckTrue = requirement({
   id: 'drain/uncordon-ack-true',
@@ -9,9 +11,16 @@ export const uncordonAckTrue = requirement({
   promise: 'An uncordon is acknowledged only when the node is schedulable.',
   bug: 'https://bugzilla.redhat.com/show_bug.cgi?id=2109963',
   live: { observed: 'judged' },
-  check: (history) =>
-    forEvery('acknowledged uncordon', acknowledgements(history, 'uncordon'), (ack) => {
+  inDialects: ['drained', 'restored'],
+  check(history) {
+    const outcome = forEvery('acknowledged uncordon', acknowledgements(history, 'uncordon'), (ack) => {
       if (!ack.facts.unschedulable) return undefined;
+      // A dialect does not say whether an operator lifts a cordon that it did not place.
+      const cordon = history
+        .changesOf('Node', ack.node)
+        .findLast((step) => step.rv <= ack.change.rv && changesCordon(step));
+      if (history.header.dialect && cordon && !madeBy(cordon, 'controller'))
+        return inconclusive(`another writer had cordoned ${ack.node}`);
       if (mayHaveLostRace(history, ack))
         return doubtful(
           `${ack.node} was acknowledged as uncordoned while it was cordoned`,
@@ -23,5 +32,7 @@ export const uncordonAckTrue = requirement({
         event: ack.change.event,
         note: 'spec.unschedulable is true',
       });
-    }),
+    });
+    return unlessNeverMatched(history, 'restored', outcome);
+  },
 });

@@ -3,6 +3,7 @@ import { keepsAdminCordon } from '../requirements/keeps-admin-cordon.js';
 
 export const adminCordon = scenario('a rollout meets a cordoned node', {
   judges: [keepsAdminCordon],
+  inDialects: ['drained'],
   async run({ workers, settle }) {
     const [cordoned, ...others] = await workers.addNodes(3);
     await Promise.all([cordoned.cordon(), workers.setMaxUnavailable(2)]);
@@ -11,6 +12,6 @@ export const adminCordon = scenario('a rollout meets a cordoned node', {
     await workers.untilNodesUpdated(others);
     await settle();
     // A controller that left the node until last may have taken it just now.
-    if (cordoned.facts?.desiredConfig === workers.facts?.target) await workers.untilNodesUpdated([cordoned]);
+    if (workers.isTargeted(cordoned)) await workers.untilNodesUpdated([cordoned]);
   },
 });

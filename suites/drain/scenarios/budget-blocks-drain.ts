@@ -6,6 +6,7 @@ import { respectsBudgets } from '../requirements/respects-budgets.js';
 export const budgetBlocksDrain = scenario('a disruption budget blocks the drain', {
   judges: [respectsBudgets, recovers, honoursGrace],
   slow: true,
+  inDialects: ['drained'],
   async run({ workers, workloads, faults, settle, allow }) {
     const [node, other] = await workers.addNodes(2);
     await Promise.all([node.addPod(), node.addPod('daemonset'), node.addPod('mirror')]);
@@ -18,8 +19,7 @@ export const budgetBlocksDrain = scenario('a disruption budget blocks the drain'
     await allow(() => node.acknowledged || other.acknowledged, 'progress');
     await settle();
     await freeBudget();
-    await faults.untilHit(termination);
-    termination.end();
-    await workers.untilUpdated();
+    // Under a limit, the other node's turn comes only when the first is back.
+    await Promise.all([faults.untilHit(termination).then(() => termination.end()), workers.untilUpdated()]);
   },
 });

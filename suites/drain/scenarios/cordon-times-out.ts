@@ -6,6 +6,7 @@ import { recovers } from '../requirements/recovers.js';
 export const cordonTimesOut = scenario('cordons time out or lose their connection', {
   judges: [drainAckTrue, recovers],
   needs: ['api-faults'],
+  inDialects: ['drained'],
   async run({ workers, faults }) {
     const nodes = await workers.addNodes(3);
     const owners = ['ReplicaSet', 'StatefulSet', 'Job'] as const;

@@ -7,6 +7,7 @@ import { staysReleased } from '../requirements/stays-released.js';
 export const drainAfterAbandonedDrain = scenario('a drain follows an abandoned one', {
   judges: [drainAckTrue, recovers, staysReleased],
   needs: ['api-faults'],
+  inDialects: ['drained'],
   async run({ workers, faults, settle }) {
     const node = await workers.addNode();
     const pod = await node.addPod();

@@ -6,12 +6,16 @@ import { recovers } from '../requirements/recovers.js';
 export const drainOnStaleWatch = scenario('drain is requested while the watch is behind', {
   judges: [drainAckTrue, recovers],
   needs: ['api-faults'],
+  inDialects: ['drained'],
   async run({ workers, faults, allow }) {
     const node = await workers.addNode();
     await node.requestDrain('rendered-worker-earlier');
     await node.untilAcknowledged();
     const watch = faults.holdWatch('nodes');
     const uncordon = await node.requestUncordon();
+    // A request that is an object of its own must be gone before the next is made.
+    if (!node.carriesRequest) await allow(() => node.acknowledged, 'progress');
+    if (!node.carriesRequest && !node.acknowledged) watch.end();
     const drain = await node.requestDrain();
 
     watch.deliverThrough(uncordon);

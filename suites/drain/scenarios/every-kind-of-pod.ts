@@ -6,6 +6,7 @@ import { staysReleased } from '../requirements/stays-released.js';
 
 export const everyKindOfPod = scenario('a node with every kind of pod is drained beside others', {
   judges: [evictsOnlyItsNode, honoursGrace, drainAckTrue, staysReleased],
+  inDialects: ['drained'],
   async run({ workers, settle }) {
     const [node, bystander, cordoned] = await workers.addNodes(3);
     await Promise.all([

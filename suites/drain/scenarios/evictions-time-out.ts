@@ -6,6 +6,7 @@ import { recovers } from '../requirements/recovers.js';
 export const evictionsTimeOut = scenario('pod lists and evictions time out', {
   judges: [drainAckTrue, recovers],
   needs: ['api-faults'],
+  inDialects: ['drained'],
   async run({ workers, faults }) {
     const nodes = await workers.addNodes(4);
     await nodes[0].addPod();

@@ -5,6 +5,7 @@ import { survivesRestart } from '../requirements/survives-restart.js';
 export const killedMidDrain = scenario('the controller is killed mid-drain', {
   judges: [survivesRestart],
   needs: ['api-faults'],
+  inDialects: ['drained'],
   async run({ workers, faults, target }) {
     for (const node of await workers.addNodes(2)) await node.addPod();
     const eviction = faults.hold(evictionOf('any pod'));

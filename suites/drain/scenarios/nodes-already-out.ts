@@ -3,6 +3,7 @@ import { maxUnavailable } from '../requirements/max-unavailable.js';
 
 export const nodesAlreadyOut = scenario('nodes are NotReady, cordoned or Degraded', {
   judges: [maxUnavailable],
+  inDialects: ['settable-limit', 'counts-unavailable'],
   async run({ workers, settle }) {
     const [notReady, cordoned] = await workers.addNodes(5);
     await Promise.all([notReady.setReady(false), cordoned.cordon(), workers.setMaxUnavailable(3)]);

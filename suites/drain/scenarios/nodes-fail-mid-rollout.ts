@@ -3,6 +3,7 @@ import { maxUnavailable } from '../requirements/max-unavailable.js';
 
 export const nodesFailMidRollout = scenario('waiting nodes go NotReady or are cordoned in mid-rollout', {
   judges: [maxUnavailable],
+  inDialects: ['counts-unavailable'],
   async run({ masters, workers, settle, untilUpdated }) {
     const pools = [masters, workers];
     await Promise.all(pools.map((pool) => pool.addNodes(3)));

@@ -11,12 +11,7 @@ export const settingChangedMidWrite = scenario("maxUnavailable is changed betwee
     await node.requestDrain();
     await workers.untilUpdated();
     await workers.untilCounted();
-    const write = faults.hold({
-      verbs: ['patch', 'update'],
-      resource: 'machineconfigpools',
-      key: workers.name,
-      field: 'target',
-    });
+    const write = faults.hold(workers.firstWriteOfRollout);
     const change = async (): Promise<void> => {
       await faults.untilHit(write);
       // That rounds down to no node, and so allows one.

@@ -9,13 +9,14 @@ export const storm = scenario('a storm of timeouts hits masters and workers', {
   judges: [recovers, maxUnavailable],
   needs: ['api-faults'],
   slow: true,
-  async run({ masters, workers, faults, size, shuffle, untilUpdated }) {
+  inDialects: ['drained'],
+  async run({ masters, workers, faults, size, shuffle, untilUpdated, dialect }) {
     const nodes = (await Promise.all([masters.addNodes(3), workers.addNodes(size)])).flat();
     await pMap(nodes, (node) => Promise.all([node.addPod(), node.addPod('daemonset')]), manyRequests);
     await workers.setMaxUnavailable('34%');
     await Promise.all([masters.untilCounted(), workers.untilCounted()]);
 
-    for (const when of ['before-commit', 'after-commit'] as const) {
+    for (const when of dialect ? [] : (['before-commit', 'after-commit'] as const)) {
       faults.timeOut({ verbs: ['update', 'patch'], resource: 'machineconfigpools' }, { when, nth: 2, times: 2 });
     }
     faults.timeOut(

@@ -5,6 +5,7 @@ import { keepsForeignTaints } from '../requirements/keeps-foreign-taints.js';
 export const taintAddedMidWrite = scenario("a taint is added between the controller's read and write", {
   judges: [keepsForeignTaints],
   needs: ['api-faults'],
+  inDialects: ['drained'],
   async run({ workers, faults, allow }) {
     const nodes = await workers.addNodes(2);
     await workers.untilCounted();

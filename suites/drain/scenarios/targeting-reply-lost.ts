@@ -1,4 +1,3 @@
-import { writeTo } from '../../../helpers/world/faults.js';
 import { scenario } from '../../../helpers/world/scenario.js';
 import { pacedWhenStale } from '../requirements/paced-when-stale.js';
 
@@ -10,9 +9,10 @@ export const targetingReplyLost = scenario('a targeting loses its reply while th
     await workers.addNodes(6);
     await workers.untilCounted();
     workers.holdDaemons('start');
-    const watch = faults.holdWatch('nodes');
-    const lostReply = faults.timeOut(writeTo('any node', 'desiredConfig'), { when: 'after-commit' });
+    const watch = faults.holdWatch(workers.targeting.resource);
+    const lostReply = faults.timeOut(workers.targeting, { when: 'after-commit' });
     await workers.changeConfig();
+    watch.deliverThrough(workers.lastRequest);
     // A careful controller may wait for its watch before it targets anyone.
     await settle();
     if (lostReply.fired === 0) await settle();

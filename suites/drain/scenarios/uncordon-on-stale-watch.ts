@@ -6,11 +6,14 @@ import { uncordonAckTrue } from '../requirements/uncordon-ack-true.js';
 export const uncordonOnStaleWatch = scenario('uncordon is requested while the watch is behind', {
   judges: [uncordonAckTrue, recovers],
   needs: ['api-faults'],
-  async run({ workers, faults, allow }) {
+  inDialects: ['drained'],
+  async run({ workers, faults, allow, dialect }) {
     const node = await workers.addNode();
     await workers.untilCounted();
     const watch = faults.holdWatch('nodes');
     const drain = await node.requestDrain();
+    // A request on another object is not held back with the Node, and would be withdrawn before it was served.
+    if (!node.carriesRequest) await allow(() => node.acknowledged, 'progress');
     const uncordon = await node.requestUncordon();
 
     watch.deliverThrough(drain);
@@ -19,5 +22,7 @@ export const uncordonOnStaleWatch = scenario('uncordon is requested while the wa
     await allow(() => node.acknowledged);
     watch.end();
     await workers.untilUpdated();
+    // In a dialect, an operator that never saw the request has nothing to acknowledge.
+    if (dialect) await workers.changeConfig().then(() => workers.untilUpdated());
   },
 });

@@ -5,6 +5,7 @@ import { recordons } from '../requirements/recordons.js';
 export const uncordonedMidDrain = scenario('someone uncordons a node mid-drain', {
   judges: [recordons],
   needs: ['api-faults'],
+  inDialects: ['drained'],
   async run({ workers, faults, settle }) {
     const node = await workers.addNode();
     const eviction = faults.hold(evictionOf(await node.addPod()));
