@@ -44,15 +44,17 @@ export interface SelftestOptions extends LabOptions {
 }
 
 const withDialect = 'reference-dialect';
+const quickNodes = 9;
 const quickParts = 6;
 const otherStyles = { 'reference-polling': 'poll', 'reference-apply': 'apply', 'reference-crash-only': 'crash-only' };
 
 function variantsFor(options: SelftestOptions, folder: string): [Variant, ...Variant[]] {
   const variant = (name: string, own: Partial<RunOptions>, caughtBy?: string): Variant => {
-    const runOptions: RunOptions = { ...options, target: 'reference', level: 'extended', ...own };
+    const nodes = options.quick && name !== 'reference' ? Math.min(options.nodes, quickNodes) : options.nodes;
+    const runOptions: RunOptions = { ...options, nodes, target: 'reference', level: 'extended', ...own };
     const target = loadChosen(runOptions, catalogue);
     const plan = planFor(catalogue, runOptions, target);
-    const run = targetRun(plan, target, beginResults(join(folder, name), plan), options);
+    const run = targetRun(plan, target, beginResults(join(folder, name), plan), runOptions);
     return { name, caughtBy, plan, run, scenarios: scenariosToRun(catalogue, plan).map(({ id }) => id) };
   };
   const turn = options.seed ?? 0;

@@ -33,6 +33,14 @@ export function nodeOfKey(template: string, key: string): string | undefined {
   return node && forNode(template, node) === key ? node : undefined;
 }
 
+/** The node that a request to one of a dialect's objects is about. */
+export function dialectNodeOf(dialect: StoredDialect | undefined, resource: string, key: string): string | undefined {
+  const kinds = Object.values(dialect?.objects ?? {}).filter(
+    (object) => object.plural === resource && isPerNode(object),
+  );
+  return kinds.map((object) => nodeOfKey(object.key, key)).find(Boolean);
+}
+
 /** The first of these that a dialect lacks, in the words of a target file. */
 export function lacking(dialect: StoredDialect, needs: readonly DialectNeed[]): string | undefined {
   const { drained, restored, admitted, limit } = dialect;

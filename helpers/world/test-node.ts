@@ -1,6 +1,6 @@
 import type { RequestMatch } from '../faults/rules.js';
 import type { NodeFacts, PodFacts } from '../history/facts.js';
-import { ignoreNotFound } from '../kube/client.js';
+import { ignoreNotFound, type KubeClient } from '../kube/client.js';
 import { type Kind, nodes } from '../kube/kinds.js';
 import type { Node } from '../kube/objects.js';
 import { reasonShortfall } from '../openshift/counts.js';
@@ -47,12 +47,13 @@ export class TestNode {
   /** A third party puts its finalizer on the object that carries the request. Returns the function that removes it. */
   async addForeignFinalizer(): Promise<() => Promise<unknown>> {
     const finalizer = 'nlc.invalid/foreign';
-    const edit = (change: (finalizers: string[]) => string[]): Promise<unknown> =>
-      this.actors.admin
+    const edit = (client: KubeClient, change: (finalizers: string[]) => string[]): Promise<unknown> =>
+      client
         .update(...this.carrier, ({ metadata }) => (metadata.finalizers = change(metadata.finalizers ?? [])))
         .catch(ignoreNotFound);
-    await edit((all) => [...all, finalizer]);
-    return () => edit((all) => all.filter((one) => one !== finalizer));
+    await edit(this.actors.admin, (all) => [...all, finalizer]);
+    // Unrecorded, since the reply to a write that ends an object has the version of the write before it.
+    return () => edit(this.actors.harness.client, (all) => all.filter((one) => one !== finalizer));
   }
 
   addPod(type: PodFacts['type'] = 'workload', traits?: PodTraits): Promise<TestPod> {

@@ -1,3 +1,4 @@
+import { dialectNodeOf } from '../../helpers/dialect/dialect.js';
 import { CommandTrap } from '../../helpers/faults/command-trap.js';
 import { Fault } from '../../helpers/faults/fault.js';
 import { RequestFault } from '../../helpers/faults/request-fault.js';
@@ -7,6 +8,7 @@ import { ignoreNotFound } from '../../helpers/kube/client.js';
 import { type RequestInfo, requestKey } from '../../helpers/kube/request-info.js';
 import { nodeRoleLabel, osLabel } from '../../helpers/openshift/names.js';
 import type { Actors } from '../../helpers/world/actors.js';
+import { testNode } from '../../helpers/world/dialect-node.js';
 import { acknowledgementOf } from '../../helpers/world/faults.js';
 import type { Move } from '../../helpers/world/workload.js';
 import type { World } from '../../helpers/world/world.js';
@@ -130,7 +132,10 @@ export class Disturber {
   private nodeOf(info: RequestInfo): string | undefined {
     if (info.resource === 'nodes') return info.name;
     const kind = ({ pods: 'Pod', machines: 'Machine' } as const)[info.resource];
-    return kind && this.harness.recorder.get(kind, requestKey(info) ?? '')?.node;
+    const key = requestKey(info) ?? '';
+    return kind
+      ? this.harness.recorder.get(kind, key)?.node
+      : dialectNodeOf(this.harness.env.dialect?.stored, info.resource, key);
   }
 
   /** For a point that is about no node: a worker, and of those one in an update. */
@@ -138,7 +143,7 @@ export class Disturber {
     const workers = this.harness.recorder
       .all('Node')
       .filter(([, { labels }]) => nodeRoleLabel('worker') in labels || labels[osLabel] === 'windows');
-    return (workers.find(([, node]) => node.currentConfig !== node.desiredConfig) ?? workers[0])?.[0];
+    return (workers.find(([name]) => testNode(this.actors, name).targeted) ?? workers[0])?.[0];
   }
 
   /** Resolves when the move is made. It is undone later, if it must be. */

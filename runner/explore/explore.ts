@@ -16,6 +16,7 @@ import { explorationJson } from './exploration-file.js';
 import { areasFor, explorationPlan, saveExploration } from './exploration-plan.js';
 import { Explorer, type Play, type SearchArea } from './explorer.js';
 import type { TrialFailure } from './failure-groups.js';
+import { workloadsFor } from './moves.js';
 import { playTrial, trialResult } from './play-trial.js';
 import { describeSchedule } from './schedule.js';
 import { shardOf } from './space.js';
@@ -46,7 +47,7 @@ export async function explore(
   const target = chooseTarget(options, catalogue);
   const wholePlan = planFor(catalogue, { ...options, shard: undefined }, target);
   const selected = selectedIn(catalogue, wholePlan);
-  const areas = areasFor(catalogue, selected);
+  const areas = areasFor({ ...catalogue, workloads: workloadsFor(catalogue.workloads, target) }, selected);
   const plan = explorationPlan(wholePlan, areas);
   const folder = await beginInLab(options, plan, 0, control);
   const run = targetRun(plan, target, folder, options);

@@ -2,11 +2,22 @@ import { ignoreNotFound } from '../../helpers/kube/client.js';
 import { nodes } from '../../helpers/kube/kinds.js';
 import { machines, pools } from '../../helpers/openshift/kinds.js';
 import { nodeRoleLabel } from '../../helpers/openshift/names.js';
-import { awaitsAcknowledgement, isAvailable, poolOf } from '../../helpers/openshift/pools.js';
+import { isAvailable, poolOf } from '../../helpers/openshift/pools.js';
 import type { Actors } from '../../helpers/world/actors.js';
+import { testNode } from '../../helpers/world/dialect-node.js';
 import { TestNode } from '../../helpers/world/test-node.js';
 import { TestPool } from '../../helpers/world/test-pool.js';
-import type { Move } from '../../helpers/world/workload.js';
+import type { Move, Workload } from '../../helpers/world/workload.js';
+import type { Target } from '../../targets/target.js';
+
+/** The others are about pools and configs. */
+const dialectMoves: readonly Move[] = ['cordon', 'uncordon', 'taint', 'delete-node', 'protect-pod'];
+
+/** The workloads with only those moves that mean something to the target. */
+export const workloadsFor = (workloads: Workload[], { dialect }: Pick<Target, 'dialect'>): Workload[] =>
+  dialect
+    ? workloads.map((one) => ({ ...one, moves: one.moves.filter((move) => dialectMoves.includes(move)) }))
+    : workloads;
 
 /** The pool that a node is given the role of. It must exist before the move. */
 export const otherPool = 'infra';
@@ -21,16 +32,14 @@ async function relabel({ admin }: Actors, node: string, roles: Record<string, ''
 }
 
 async function cordon(actors: Actors, name: string): Promise<Undo> {
-  const node = new TestNode(actors, name);
+  const node = testNode(actors, name);
   const { waits } = actors.harness;
   await node.cordon();
-  const isUpdating = ({ facts } = node): boolean =>
-    facts !== undefined && (facts.currentConfig !== facts.desiredConfig || awaitsAcknowledgement(facts));
   return async () => {
     await waits.linger();
     // To uncordon a node in the middle of its update would be a second disturbance.
-    await waits.allow(() => !node.facts?.unschedulable || !isUpdating(), 'progress');
-    if (node.facts && !isUpdating()) await node.uncordon().catch(ignoreNotFound);
+    await waits.allow(() => !node.facts?.unschedulable || !node.updating, 'progress');
+    if (node.facts && !node.updating) await node.uncordon().catch(ignoreNotFound);
   };
 }
 

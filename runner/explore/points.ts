@@ -1,11 +1,16 @@
 // Reads from a history the places where a workload can be disturbed.
+import { dialectNodeOf } from '../../helpers/dialect/dialect.js';
+import { factName, factsOf, testsOf } from '../../helpers/dialect/facts.js';
+import { isAnswered } from '../../helpers/dialect/state.js';
 import { matchesChanges } from '../../helpers/faults/rules.js';
+import type { StoredDialect } from '../../helpers/history/dialect.js';
 import type { EventOf, Role } from '../../helpers/history/events.js';
 import type { NodeFacts } from '../../helpers/history/facts.js';
-import { type Change, type History, succeeded } from '../../helpers/history/history.js';
+import { append, type Change, type History, type OwnChange, succeeded } from '../../helpers/history/history.js';
 import { changedFacts } from '../../helpers/history/narrate.js';
 import { isWrite } from '../../helpers/kube/request-info.js';
 import { kindOfResource } from '../../helpers/openshift/extract.js';
+import { awaitsAcknowledgement } from '../../helpers/openshift/pools.js';
 import type { Schedule, Write } from './schedule.js';
 
 export interface Point extends Pick<Schedule, 'write' | 'command' | 'nth'> {
@@ -16,6 +21,8 @@ export interface Point extends Pick<Schedule, 'write' | 'command' | 'nth'> {
   weight: 'act' | 'tell' | 'report';
   /** The node that it is about, as it was just before. */
   node?: NodeFacts;
+  /** That node waited for an answer. */
+  awaited?: boolean;
 }
 
 /** By name, the `seq` at which each step began and ended. */
@@ -30,34 +37,47 @@ const enumeratedFields = ['state', 'Updated', 'Updating', 'Degraded', 'Available
 interface Effect {
   request: EventOf<'request'>;
   verb: Write['verb'];
-  change: Change | undefined;
+  change: Change | OwnChange | undefined;
   facts: Map<string, unknown>;
 }
 
+const dialectChanges = (history: History): OwnChange[] =>
+  history.header.dialect
+    ? [...factsOf(history.header.dialect).values()].flatMap((kind) => history.changesOf(kind))
+    : [];
+
 function effectsIn(history: History, role: Role, [from, to]: [number, number]): Effect[] {
-  const caused = new Map(history.changes.map((change) => [change.cause, change]));
+  const changes = [...history.changes, ...dialectChanges(history)];
+  const causedBy = new Map<EventOf<'request'> | undefined, (Change | OwnChange)[]>();
+  for (const change of changes) append(causedBy, change.cause, change);
   return history
     .of('request')
     .filter(({ seq, actor, harness, verb }) => seq >= from && seq < to && actor === role && !harness && isWrite(verb))
     .map((request) => {
       const verb = (request.verb === 'patch' ? 'update' : request.verb) as Write['verb'];
-      const change = caused.get(request);
+      const caused = causedBy.get(request) ?? [];
       return {
         request,
         verb,
-        change,
-        facts: new Map(verb === 'update' ? changedFacts(change?.before, change?.after) : []),
+        change: caused[0],
+        facts: new Map(verb === 'update' ? caused.flatMap(({ before, after }) => changedFacts(before, after)) : []),
       };
     });
 }
 
-function writeOf({ request: { resource, subresource, key }, verb, facts }: Effect): Write {
+function writeOf({ request: { resource, subresource, key }, verb, facts }: Effect, dialect?: StoredDialect): Write {
+  const tests = dialect ? testsOf(dialect) : [];
   const names = [...facts.keys()].filter((name) => name !== 'generation');
-  const field = [...fieldsByWeight, ...enumeratedFields].find((name) => facts.has(name)) ?? names[0];
+  const field =
+    [...fieldsByWeight, ...tests.map(factName), ...enumeratedFields].find((name) => facts.has(name)) ?? names[0];
   const value = facts.get(field ?? '');
-  const isStable = typeof value === 'boolean' || (typeof value === 'string' && enumeratedFields.includes(field ?? ''));
+  const isStable =
+    typeof value === 'boolean' ||
+    (typeof value === 'string' &&
+      (enumeratedFields.includes(field ?? '') || tests.some(({ is }) => is?.includes(value))));
   // A creation names its object only in its body.
-  const named = !interchangeable.includes(resource) && verb !== 'create';
+  const named =
+    !interchangeable.includes(resource) && !dialectNodeOf(dialect, resource, key ?? '') && verb !== 'create';
   const prefix = typeof value === 'string' ? /^(drain|uncordon)-/.exec(value)?.[0] : undefined;
   return { verb, resource, subresource, key: named ? key : undefined, field, to: isStable ? value : undefined, prefix };
 }
@@ -87,7 +107,8 @@ function likenessOf(effect: Effect, { verb, resource, subresource, key, field, t
   return JSON.stringify([verb, resource, subresource, resource === 'secrets' && key, ...change]);
 }
 
-function weightOf({ verb, resource, subresource, field }: Write): Point['weight'] {
+function weightOf({ verb, resource, subresource, field }: Write, dialect?: StoredDialect): Point['weight'] {
+  if (dialect && testsOf(dialect).some((test) => factName(test) === field)) return 'tell';
   if (verb.startsWith('delete') || subresource === 'eviction' || actingFields.includes(field ?? '')) return 'act';
   return subresource === 'status' || (verb === 'update' && !field) || resource === 'machineconfigs' ? 'report' : 'tell';
 }
@@ -96,26 +117,33 @@ function nodeBefore(
   history: History,
   { seq, resource, key = '' }: EventOf<'request'>,
   rv?: number,
-): NodeFacts | undefined {
+): Pick<Point, 'node' | 'awaited'> {
+  const { dialect } = history.header;
   const version = rv ?? history.of('object').findLast((event) => event.seq < seq)?.rv ?? 0;
   const cluster = history.at(version);
   const kind = kindOfResource(resource);
-  const name = kind === 'Pod' || kind === 'Machine' ? cluster.get(kind, key)?.node : kind === 'Node' ? key : undefined;
-  return cluster.get('Node', name ?? '');
+  const name =
+    kind === 'Pod' || kind === 'Machine'
+      ? cluster.get(kind, key)?.node
+      : kind === 'Node'
+        ? key
+        : dialectNodeOf(dialect, resource, key);
+  const node = cluster.get('Node', name ?? '');
+  return { node, awaited: node && (dialect ? !isAnswered(dialect, cluster, name ?? '') : awaitsAcknowledgement(node)) };
 }
 
 function writePoints(history: History, role: Role, step: string, span: [number, number]): Point[] {
   const effects = effectsIn(history, role, span);
   return effects.flatMap((effect, index) => {
     if (!succeeded(effect.request)) return [];
-    const write = writeOf(effect);
+    const write = writeOf(effect, history.header.dialect);
     return {
       step,
       write,
       nth: effects.slice(0, index + 1).filter((earlier) => fits(earlier, write)).length,
       likeness: likenessOf(effect, write),
-      weight: weightOf(write),
-      node: nodeBefore(history, effect.request, effect.change && effect.change.rv - 1),
+      weight: weightOf(write, history.header.dialect),
+      ...nodeBefore(history, effect.request, effect.change && effect.change.rv - 1),
     };
   });
 }

@@ -10,6 +10,7 @@ import { selectedIn } from '../plan.js';
 import { withWorkerPool } from '../pool/pool.js';
 import { conclude } from '../results/conclude.js';
 import { planOfTrials } from './exploration-plan.js';
+import { workloadsFor } from './moves.js';
 import { playTrial } from './play-trial.js';
 import { describeSchedule, isMove, readSchedule } from './schedule.js';
 import { type Trial, trialId } from './trial.js';
@@ -57,9 +58,9 @@ export async function replay(
   control: Control,
 ): Promise<RunResult> {
   const { listener } = control;
-  const trial = trialIn(path, catalogue);
-  const { role } = trial.schedule;
   const target = chooseTarget(options, catalogue);
+  const trial = trialIn(path, { ...catalogue, workloads: workloadsFor(catalogue.workloads, target) });
+  const { role } = trial.schedule;
   if (!target.roles[role])
     throw new SetupError(`${path} disturbs the ${role}, and the target has no such role. Add the role to the target.`);
   const wholePlan = planFor(catalogue, { ...options, only: options.only ?? trial.judges }, target);

@@ -38,8 +38,8 @@ function faultsAt({ write, command, weight }: Point): readonly Disturbance[] {
   return !command ? [] : weight === 'report' ? ['fail-command'] : ['fail-command', 'kill'];
 }
 
-function fitsAt(move: Move, { write, command, node }: Point): boolean {
-  if (move === 'uncordon') return node?.unschedulable === true && awaitsAcknowledgement(node);
+function fitsAt(move: Move, { write, command, node, awaited }: Point): boolean {
+  if (move === 'uncordon') return node?.unschedulable === true && (awaited ?? awaitsAcknowledgement(node));
   if (move === 'add-node') return write?.field === 'unschedulable';
   if (move === 'protect-pod') return write?.field === 'unschedulable' && write.to === true;
   if (move === 'not-ready' || move === 'degrade')

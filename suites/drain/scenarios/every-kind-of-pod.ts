@@ -7,7 +7,7 @@ import { staysReleased } from '../requirements/stays-released.js';
 export const everyKindOfPod = scenario('a node with every kind of pod is drained beside others', {
   judges: [evictsOnlyItsNode, honoursGrace, drainAckTrue, staysReleased],
   inDialects: ['drained'],
-  async run({ workers, settle }) {
+  async run({ workers, settle, dialect }) {
     const [node, bystander, cordoned] = await workers.addNodes(3);
     await Promise.all([
       node.addPod('workload', { owner: 'ReplicaSet', localStorage: true }),
@@ -19,7 +19,8 @@ export const everyKindOfPod = scenario('a node with every kind of pod is drained
       node.addPod('daemonset'),
       bystander.addPod(),
       cordoned.addPod(),
-      cordoned.cordon(),
+      // In a dialect it could use up the limit.
+      dialect ? undefined : cordoned.cordon(),
     ]);
     await node.requestDrain();
     if (!(await node.untilAcknowledged())) return;

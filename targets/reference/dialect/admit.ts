@@ -1,33 +1,44 @@
-import { nodes } from '../../../helpers/kube/kinds.js';
 import type { Node } from '../../../helpers/kube/objects.js';
 import type { Api } from '../api.js';
 import { has } from '../defects.js';
-import { isDeleted, isOurs, type NodeDrain, nodeDrains, policies } from './kinds.js';
+import { type DrainPolicy, isDeleted, isOurs, type NodeDrain, nodeDrains } from './kinds.js';
+
+export interface Caches {
+  drains: ReadonlyMap<string, NodeDrain>;
+  nodes: ReadonlyMap<string, Node>;
+  policies: ReadonlyMap<string, DrainPolicy>;
+}
 
 const isReady = ({ status }: Node): boolean =>
   has('dialect-ignore-not-ready') ||
   (status?.conditions ?? []).some(({ type, status }) => type === 'Ready' && status === 'True');
 
-/** Admits as many waiting drains as the policy has room for. It reads live, since a cache may lack its last admission. */
-export async function admit(api: Api, cache: ReadonlyMap<string, NodeDrain>): Promise<void> {
-  const cached = [...cache.values()];
-  if (!cached.some((drain) => isOurs(drain) && !drain.status?.phase)) return;
-  const drains = has('dialect-admit-from-cache') ? cached : (await api.list(nodeDrains)).items;
-  const [{ items: all }, { spec }] = await Promise.all([api.list(nodes), api.get(policies, 'default')]);
-  const limit = spec.maxUnavailable;
-  const allowed = typeof limit === 'number' ? limit : Math.max(1, Math.floor((parseInt(limit) * all.length) / 100));
+/** The drains that wait on an available node, and how many of them the policy has room for. */
+function queueOf(drains: NodeDrain[], { nodes, policies }: Caches): { waiting: NodeDrain[]; room: number } {
+  const limit = policies.get('default')?.spec.maxUnavailable ?? 0;
+  const allowed = typeof limit === 'number' ? limit : Math.max(1, Math.floor((parseInt(limit) * nodes.size) / 100));
   const admitted = new Set(
     drains.filter((drain) => isOurs(drain) && drain.status?.phase).map(({ metadata }) => metadata.name),
   );
   const available = new Set(
-    all
-      .filter((node) => isReady(node) && !node.spec?.unschedulable && !admitted.has(node.metadata.name))
-      .map(({ metadata }) => metadata.name),
+    [...nodes].flatMap(([name, node]) =>
+      isReady(node) && !node.spec?.unschedulable && !admitted.has(name) ? name : [],
+    ),
   );
-  let room = allowed - (all.length - available.size);
-  for (const drain of drains.filter((one) => isOurs(one) && !isDeleted(one) && available.has(one.metadata.name))) {
-    if (room < 1) return;
+  return {
+    waiting: drains.filter((drain) => isOurs(drain) && !isDeleted(drain) && available.has(drain.metadata.name)),
+    room: allowed - (nodes.size - available.size),
+  };
+}
+
+export async function admit(api: Api, caches: Caches): Promise<void> {
+  const cached = queueOf([...caches.drains.values()], caches);
+  if (cached.room < 1 || cached.waiting.length === 0) return;
+  // The cache may lack its own last admission.
+  const queue = has('dialect-admit-from-cache') ? cached : queueOf((await api.list(nodeDrains)).items, caches);
+  for (const drain of queue.waiting) {
+    if (queue.room < 1) return;
     const write = api.write(nodeDrains, drain, { status: { phase: 'Admitted' } }, 'status');
-    if (await (has('dialect-admit-from-cache') ? write.catch(() => undefined) : write)) room -= 1;
+    if (await (has('dialect-admit-from-cache') ? write.catch(() => undefined) : write)) queue.room -= 1;
   }
 }

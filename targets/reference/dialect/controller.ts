@@ -6,7 +6,7 @@ import type { Api } from '../api.js';
 import { evictPods } from '../controller/evict.js';
 import { has } from '../defects.js';
 import { log, workQueue } from '../loop.js';
-import { admit } from './admit.js';
+import { admit, type Caches } from './admit.js';
 import { drainTaint, finalizer, isDeleted, isOurs, type NodeDrain, nodeDrains, policies } from './kinds.js';
 
 const failedCordons = new Map<string, number>();
@@ -59,12 +59,15 @@ async function serve(api: Api, name: string): Promise<'again' | void> {
 }
 
 export async function runDialectController(api: Api): Promise<void> {
-  let drains: ReadonlyMap<string, NodeDrain> = new Map();
+  const caches: Caches = { drains: new Map(), nodes: new Map(), policies: new Map() };
   const wakeDrain = workQueue((name) => serve(api, name));
-  const queue = workQueue(() => admit(api, drains));
+  const queue = workQueue(() => admit(api, caches));
   const wakeAdmission = (): void => queue('all');
-  [drains] = await Promise.all([
-    api.follow(nodeDrains, (name) => [wakeDrain(name), wakeAdmission()]),
+  [caches.drains, caches.nodes, caches.policies] = await Promise.all([
+    api.follow(nodeDrains, (name, _, after) => {
+      if (after) wakeDrain(name);
+      wakeAdmission();
+    }),
     api.follow(nodes, wakeAdmission),
     api.follow(policies, wakeAdmission),
   ]);
