@@ -1,7 +1,7 @@
 import { isMapping } from './layers.js';
 
 /** `${name}`. `$${name}` stands for that text itself. */
-const placeholder = /\$(\$?)\{([^}]*)\}/g;
+const placeholder = /\$(\$?)\{([^}]{0,200})\}/g;
 
 /** Known only to a daemon. */
 export const hostVariables = ['nodeName', 'hostRoot', 'kubeletHealthz'];

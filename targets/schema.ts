@@ -242,5 +242,12 @@ export type RoleEntry = z.infer<typeof role>;
 export type VariableEntry = z.infer<typeof variable>;
 
 export function targetJsonSchema(): object {
-  return { ...z.toJSONSchema(targetSchema, { target: 'draft-7' }), title: 'nlc target file' };
+  const schema = z.toJSONSchema(targetSchema, {
+    target: 'draft-7',
+    // Such a field only holds anchors.
+    override({ jsonSchema }) {
+      if (jsonSchema.additionalProperties === false) jsonSchema.patternProperties = { '^x-': {} };
+    },
+  });
+  return { ...schema, title: 'nlc target file' };
 }

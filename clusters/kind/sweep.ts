@@ -1,5 +1,5 @@
 import { fakeNodeTaint } from '../../helpers/actors/kubelet.js';
-import { removeObjects } from '../../helpers/harness/clean-up.js';
+import { removeObjects, untilNamespacesAreGone } from '../../helpers/harness/clean-up.js';
 import { ignoreNotFound, type KubeClient } from '../../helpers/kube/client.js';
 import * as kinds from '../../helpers/kube/kinds.js';
 import { keyOf, type KubeObject, type Node } from '../../helpers/kube/objects.js';
@@ -46,4 +46,5 @@ export async function sweep(client: KubeClient, name: string, extraKinds: kinds.
     throw new SetupError(
       `The kind cluster ${name} could not be cleaned. Delete it with: kind delete cluster --name ${name}`,
     );
+  await untilNamespacesAreGone(client, baselineNamespaces);
 }

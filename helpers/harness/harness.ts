@@ -3,7 +3,7 @@ import { FaultProxy } from '../faults/proxy.js';
 import type { Header, Role } from '../history/events.js';
 import type { Connection } from '../kube/transport.js';
 import { removeTree } from '../system/scratch.js';
-import { removeObjects } from './clean-up.js';
+import { deletedWhatIsKept, removeObjects } from './clean-up.js';
 import type { ScenarioEnv } from './env.js';
 import { Recording } from './recording.js';
 
@@ -79,7 +79,7 @@ export class Harness extends Recording {
     this.apiProxy.stop();
     await lastWrites;
     this.folders.forEach(removeTree);
-    const sound = this.history.events.at(-1)?.type === 'end';
+    const sound = this.history.events.at(-1)?.type === 'end' && !deletedWhatIsKept(this.history.events);
     const clean = sound && (await removeObjects(this.client, this.requests.created));
     this.client.connection.agent.destroy();
     return clean;

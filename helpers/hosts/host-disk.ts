@@ -16,6 +16,7 @@ import {
 import { dirname, resolve } from 'node:path';
 import type { RootFolder } from '../sandbox/root-folder.js';
 import { handOver } from '../sandbox/sandbox-user.js';
+import { removeFile } from '../system/disk.js';
 
 const largestReadBytes = 1024 * 1024;
 
@@ -62,7 +63,10 @@ export class HostDisk {
   }
 
   remove(path: string): void {
-    if (this.exists(path)) rmSync(this.root.outside(path), { force: true, recursive: true });
+    if (!this.exists(path)) return;
+    const outside = this.root.outside(path);
+    if (lstatSync(outside, { throwIfNoEntry: false })?.isSymbolicLink()) removeFile(outside);
+    else rmSync(outside, { force: true, recursive: true });
   }
 
   private stat(given: string): Stats | undefined {

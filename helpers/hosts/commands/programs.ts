@@ -1,4 +1,5 @@
 import type { CannedAnswer, HostKind } from '../../harness/host-needs.js';
+import { matchPattern } from '../../system/pattern.js';
 import { type Action, answer, change, type Program, reboot } from './command.js';
 import { withFlags } from './flags.js';
 import { journalctl, logger } from './journal.js';
@@ -45,7 +46,7 @@ export function cannedAction(
   given = new Set<CannedAnswer>(),
 ): Action | undefined {
   const canned = answers.find(
-    (entry) => entry.program.split('/').at(-1) === program && new RegExp(entry.args ?? '').test(args.join(' ')),
+    (entry) => entry.program.split('/').at(-1) === program && matchPattern(entry.args ?? '', args.join(' ')),
   );
   return (
     canned && {

@@ -1,4 +1,5 @@
 import type { WindowsAnswer } from '../../harness/host-needs.js';
+import { matchPattern } from '../../system/pattern.js';
 import { stepsOf } from './command-line.js';
 
 export type Reply = Omit<WindowsAnswer, 'match'>;
@@ -16,7 +17,7 @@ export class WindowsShell {
 
   run(command: string): Reply {
     const builtIn = this.runSteps(command);
-    const answer = this.answers.find(({ match }) => new RegExp(match).test(command));
+    const answer = this.answers.find(({ match }) => matchPattern(match, command));
     return builtIn.exitCode ? builtIn : { ...builtIn, ...answer };
   }
 
