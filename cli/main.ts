@@ -1,4 +1,5 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { type Role, roles } from '../helpers/history/events.js';
 import { maxShards } from '../helpers/history/saved-run.js';
 import { isOutOfSpace } from '../helpers/system/disk.js';
 import { suiteVersion } from '../helpers/system/package.js';
@@ -6,6 +7,7 @@ import { messageOf, SetupError } from '../helpers/system/setup-error.js';
 import { plainLines } from '../reports/terminal/text.js';
 import {
   defaultNodes,
+  type DevOptions,
   type ExploreOptions,
   type LabOptions,
   type LiveOptions,
@@ -20,6 +22,7 @@ import {
   type UpOptions,
 } from '../runner/options.js';
 import { durationMs, settleFloorMs } from '../targets/duration.js';
+import type { ListOptions } from './commands/list.js';
 
 function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -41,6 +44,12 @@ const listed = (value: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...value.split(',').map((item) => item.trim()),
 ];
+
+function roleList(text: string, earlier: Role[] = []): Role[] {
+  const role = roles.find((name) => name === text);
+  if (!role) throw new InvalidArgumentError('Give controller, operator or windows.');
+  return [...new Set([...earlier, role])];
+}
 
 function duration(text: string): number {
   if (!(durationMs(text) >= settleFloorMs && durationMs(text) < 2 ** 31))
@@ -81,16 +90,16 @@ function withLiveOptions(command: Command): Command {
     .option('--progress <duration>', 'how long it, or the cloud, may go without progress (default: 35m)', duration);
 }
 
-function withLabOptions(command: Command, clusters: string[]): Command {
+function withLabOptions(command: Command, clusters: string[], out = 'a new folder in results/'): Command {
   return withControlPlaneOptions(command)
-    .option('--only <id|suite>', 'judge only this requirement or suite (repeatable)', listed)
+    .option('--only <name>', 'judge only this suite, profile, requirement or scenario (repeatable)', listed)
     .addOption(new Option('--cluster <kind>', 'where to run').choices(clusters).default('local'))
     .option('--kind-name <name>', 'use this kind cluster, and create it if there is none')
     .option('--kind-image <image>', "kind's node image")
     .option('--nodes <n>', 'workers in the storm', wholeNumber(1, maxNodes), defaultNodes)
     .option('--seed <n>', 'repeat the choices of an earlier run', wholeNumber(0, 2 ** 32))
     .option('--jobs <n>', 'scenarios at a time, each on a control plane of its own', wholeNumber(1, maxJobs))
-    .option('--out <dir>', 'where histories and reports go (default: a new folder in results/)');
+    .option('--out <dir>', `where histories and reports go (default: ${out})`);
 }
 
 const levelOption = (): Option =>
@@ -143,6 +152,16 @@ withLiveOptions(run.optionsGroup('For --cluster existing:'))
   .option('--template-has-key', 'the Windows VM template holds the new public key, as vSphere needs')
   .action(async (options: RunOptions) => exitWith(await (await import('./commands/run.js')).run(options)));
 
+const dev = program.command('dev').description('keep a cluster warm, and play again whenever the target changes');
+withLabOptions(withSuiteOption(withTargetOptions(dev)), ['local', 'kind'], 'results/dev')
+  .addOption(levelOption())
+  .option('--watch <path>', 'a further file or folder whose change begins a round (repeatable)', repeated)
+  .option('--logs', "print the events and the target's logs as they come")
+  .option('--manual <role>', 'start this role yourself, as under a debugger; no wait expires (repeatable)', roleList)
+  .option('--no-deadlines', 'let no wait expire, so that a debugger can be attached')
+  .option('--once', 'end after one round, with the exit code of nlc run')
+  .action(async (options: DevOptions) => exitWith(await (await import('./commands/dev.js')).dev(options)));
+
 withLabOptions(
   withSuiteOption(
     withTargetOptions(
@@ -161,12 +180,11 @@ withLabOptions(
   .action(async (options: ExploreOptions) => exitWith(await (await import('./commands/explore.js')).explore(options)));
 
 withSuiteOption(program.command('list'))
-  .description('list the requirements')
+  .description('list the requirements and the scenarios')
+  .option('--scenarios', 'only the scenarios')
   .option('--json', 'as JSON')
   .option('--defects', "list the reference's defects instead")
-  .action(async (options: SuiteOptions & { json?: boolean; defects?: boolean }) =>
-    (await import('./commands/list.js')).list(options),
-  );
+  .action(async (options: ListOptions) => (await import('./commands/list.js')).list(options));
 
 withSuiteOption(program.command('check'))
   .description('verify a saved run offline: check its digests, and judge its histories again')
@@ -180,6 +198,12 @@ withSuiteOption(program.command('report'))
   .argument('[dirs...]', 'folders that nlc run or nlc report wrote', ['results/latest'])
   .option('--out <dir>', "where the reports go (default: a lone run's own folder, else a new one in results/)")
   .option('--against <dir>', 'list what changed since this earlier run')
+  .addOption(
+    new Option(
+      '--matrix',
+      'set the runs side by side, one implementation each (default --out: results/matrix)',
+    ).conflicts('against'),
+  )
   .action(async (folders: string[], options: ReportOptions) =>
     exitWith(await (await import('./commands/report.js')).report(folders, options)),
   );
@@ -201,6 +225,7 @@ withControlPlaneOptions(
     '--awkward',
     'add what real clusters have: odd MachineSets, a read-only account, restarts and dead connections',
   )
+  .option('--out <dir>', 'where the new folder for its logs is made (default: results/)')
   .option('--pods <n>', 'add this many idle pods', wholeNumber(0, maxPods))
   .action(async (options: UpOptions) => exitWith(await (await import('./commands/up.js')).up(options)));
 

@@ -2,7 +2,7 @@ import { seconds } from '../helpers/history/narrate.js';
 import type { Plan } from '../helpers/history/saved-run.js';
 import type { Finding } from '../helpers/verdicts/finding.js';
 import type { Verdict } from '../helpers/verdicts/requirement.js';
-import { failureStory } from '../reports/terminal/failure.js';
+import { doubtStories, failureStory } from '../reports/terminal/failure.js';
 import { Progress } from '../reports/terminal/progress.js';
 import { summary, whereToLook } from '../reports/terminal/summary.js';
 import { mark, plain } from '../reports/terminal/text.js';
@@ -45,11 +45,20 @@ export class Narrator {
     return { signal: this.interruption.signal, listener: { ...usual, ...own } };
   }
 
-  /** From here on Ctrl-C waits for the runner, which ends with a report. */
   begin(scenarios: number, plan?: Plan): void {
-    this.again = plan?.again ?? [];
-    this.show(new Progress(scenarios));
+    this.beginRound(scenarios, plan);
+    this.catchInterruption();
+  }
+
+  /** From here on Ctrl-C waits for the runner, which ends in good order. */
+  catchInterruption(): void {
     onInterruption(() => this.interruption.abort());
+  }
+
+  beginRound(scenarios: number, plan?: Plan): void {
+    this.again = plan?.again ?? [];
+    this.told.clear();
+    this.show(new Progress(scenarios));
   }
 
   show(progress: Progress): void {
@@ -60,6 +69,7 @@ export class Narrator {
   tellSummary({ report, folder, interrupted }: RunResult): void {
     this.progress.stop();
     if (interrupted) console.log('\nInterrupted. The report covers what had run.');
+    else for (const story of doubtStories(report, folder)) console.log(`\n${story}`);
     console.log(`\n${summary(report)}\n${whereToLook(folder)} (${seconds(performance.now())})`);
   }
 

@@ -3,14 +3,18 @@ import { stringify } from 'yaml';
 import type { Level } from '../helpers/history/events.js';
 import { catalogueVersionOf } from '../helpers/history/saved-run.js';
 import { earnsCredit, type ProfileResult, type RequirementResult } from '../helpers/verdicts/judge.js';
-import type { Report } from './report.js';
+import type { Report, RunSummary } from './report.js';
+import { accountsOf } from './rights.js';
 import {
   clustersOf,
   digestCaveat,
+  fakeHostsNotice,
   having,
-  isScenarioOf,
+  hostsOf,
+  lacksRole,
   profileName,
   requirementsOf,
+  scenariosOf,
   standInsOf,
   timingsOf,
 } from './wording.js';
@@ -49,6 +53,7 @@ function levelSection(results: RequirementResult[], complete: boolean): object |
     ...withoutEmpty({
       passedTests: ids(passed),
       passedLiveOnly: ids(passed.filter(({ liveOnly }) => liveOnly)),
+      passedInPart: ids(passed.filter(({ leftOut }) => leftOut)),
       failedTests: ids(failed),
       inconclusiveTests: ids(inconclusive),
       skippedTests: skipped.map(({ id, reason }) => ({ id, reason })),
@@ -59,22 +64,39 @@ function levelSection(results: RequirementResult[], complete: boolean): object |
   };
 }
 
+/** The certificate of a run that recorded no settings must stay as it was, or it would no longer verify. */
+const isDetailed = ({ runs }: Report): boolean => runs.some(({ settings }) => settings);
+
 function profileSection(report: Report, profile: ProfileResult): object {
   const results = requirementsOf(report, profile);
-  const findings = results.flatMap((result) => result.findings);
-  const scenarios = report.scenarios.filter((scenario) => findings.some((finding) => isScenarioOf(scenario, finding)));
+  const scenarios = scenariosOf(report, profile);
+  const details = {
+    roleAbsent: lacksRole(report, profile) || undefined,
+    hosts: hostsOf(scenarios).join(' and ') || undefined,
+  };
   const at = (level: Level): RequirementResult[] => results.filter((result) => result.level === level);
   return {
     name: profileName(profile),
+    dialect: profile.dialect,
     result: profile.result,
+    claimed: profile.claimed,
+    ...(isDetailed(report) && details),
     ...withoutEmpty({ clusters: clustersOf(scenarios), standIns: standInsOf(scenarios), timing: timingsOf(scenarios) }),
     core: levelSection(at('core'), profile.result === 'conformant'),
     extended: levelSection(at('extended'), true),
   };
 }
 
+function settingsSection({ level, settings }: RunSummary): object | undefined {
+  if (!settings) return undefined;
+  const { set = [], suites, ...others } = settings;
+  const variables = set.map((setting): string[] => setting.split(/=(.*)/s, 2));
+  return { level, set: Object.fromEntries(variables) as object, ...others, suites: suites && prefixed(suites) };
+}
+
 export function certificateOf(report: Report): Record<string, unknown> {
   const { target, runs, scenarios } = report;
+  const claims = report.profiles.filter(({ claimed }) => claimed).map(profileName);
   return {
     kind: 'ConformanceReport',
     version: certificateVersion,
@@ -82,10 +104,26 @@ export function certificateOf(report: Report): Record<string, unknown> {
     suiteVersion: report.suiteVersion,
     catalogueVersion: catalogueVersionOf(report),
     replacedSuites: report.replacedSuites,
-    implementation: { name: target.name, ...target.identity, roles: target.roles, digests: prefixed(target.digests) },
-    runs: runs.map(({ startedAt, cluster, seed, shard }, index) => {
+    implementation: {
+      name: target.name,
+      ...target.identity,
+      roles: target.roles,
+      serviceAccounts: accountsOf(report.rights),
+      digests: prefixed(target.digests),
+    },
+    ...withoutEmpty({ claims }),
+    runs: runs.map((summary, index) => {
+      const { startedAt, cluster, seed, shard } = summary;
       const first = scenarios.find(({ run }) => run === index);
-      return { startedAt, cluster: first?.cluster ?? { kind: cluster }, seed, nodes: first?.limits.nodes, shard };
+      const settings = settingsSection(summary);
+      return {
+        startedAt,
+        cluster: first?.cluster ?? { kind: cluster },
+        seed,
+        nodes: first?.limits.nodes,
+        shard,
+        settings,
+      };
     }),
     profiles: report.profiles.map((profile) => profileSection(report, profile)),
     evidence: prefixed(report.digests),
@@ -93,7 +131,8 @@ export function certificateOf(report: Report): Record<string, unknown> {
 }
 
 export function certificateYaml(report: Report): string {
-  const heading = `# Verify with: nlc check FOLDER\n# ${digestCaveat}\n`;
+  const hosts = hostsOf(report.scenarios).includes('fake') ? [fakeHostsNotice] : [];
+  const heading = ['Verify with: nlc check FOLDER', digestCaveat, ...hosts].map((line) => `# ${line}\n`).join('');
   const body = stringify(certificateOf(report), { lineWidth: 0, aliasDuplicateObjects: false, version: '1.1' });
   return heading + body;
 }

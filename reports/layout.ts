@@ -19,3 +19,8 @@ export const mergedFolder = 'merged-runs';
 
 /** What goes before the paths of a run's own files. A lone run lies in the folder itself. */
 export const runPath = (index: number, count: number): string => (count === 1 ? '' : `${mergedFolder}/${index + 1}/`);
+
+export const matrixFiles = { page: 'matrix.html', markdown: 'matrix.md' } as const;
+
+/** Beside a matrix, the copy of the run in one of its columns. */
+export const implementationFolder = (column: number): string => `implementation-${column + 1}`;

@@ -1,6 +1,6 @@
 // Which runs may be judged as one.
 import { append } from '../helpers/history/history.js';
-import { planFile, type SavedRun } from '../helpers/history/saved-run.js';
+import { furtherFile, planFile, type SavedRun } from '../helpers/history/saved-run.js';
 import { SetupError } from '../helpers/system/setup-error.js';
 import { isLive } from '../helpers/verdicts/judge.js';
 
@@ -8,6 +8,8 @@ const identifying = ['organization', 'project', 'version', 'defect'];
 
 function implementationDifference(a: SavedRun, b: SavedRun): string | undefined {
   const [one, other] = [a.plan.target, b.plan.target];
+  if (one.dialect !== other.dialect)
+    return `their dialects are ${one.dialect ?? "OpenShift's"} and ${other.dialect ?? "OpenShift's"}`;
   const commits = [one.identity.commit ?? '', other.identity.commit ?? ''].sort();
   if ((isLive(a) || isLive(b)) && commits[0])
     return commits[1]?.startsWith(commits[0]) ? undefined : `identity.commit is ${commits.join(' and ')}`;
@@ -20,9 +22,9 @@ function implementationDifference(a: SavedRun, b: SavedRun): string | undefined 
       ? undefined
       : 'a live run merges only when identity.version names the source commit, or both have identity.commit';
   if (one.name !== other.name) return `the targets are ${one.name} and ${other.name}`;
-  const sharedRoles: string[] = one.roles.filter((role) => other.roles.includes(role));
+  const shared = [furtherFile, ...one.roles.filter((role) => other.roles.includes(role))];
   const program = Object.keys({ ...one.digests, ...other.digests }).find(
-    (name) => sharedRoles.includes(name.split(':')[0] ?? '') && one.digests[name] !== other.digests[name],
+    (name) => shared.includes(name.split(':')[0] ?? '') && one.digests[name] !== other.digests[name],
   );
   return program && `the digests of ${program} differ`;
 }
@@ -37,7 +39,7 @@ function assertCompatible(a: SavedRun, b: SavedRun): void {
   const difference = implementationDifference(a, b);
   if (difference)
     throw new SetupError(
-      `${both} are not runs of one implementation: ${difference}. Merge runs of one build, or compare them with --against.`,
+      `${both} are not runs of one implementation: ${difference}. Merge runs of one build, or compare them with --against or --matrix.`,
     );
 }
 

@@ -1,16 +1,19 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Header } from '../helpers/history/events.js';
+import { removeFile } from '../helpers/system/disk.js';
 import type { History } from '../helpers/history/history.js';
 import { newestCatalogueOf, type Plan, type SavedRun, scenarioPath } from '../helpers/history/saved-run.js';
 import { faultsNotFired } from '../helpers/verdicts/finding.js';
 import { isLive, type Judgement, judgeTogether } from '../helpers/verdicts/judge.js';
 import type { Requirement } from '../helpers/verdicts/requirement.js';
+import { withExplanations } from './explain.js';
 import { reportFiles, runPath } from './layout.js';
+import { rightsIn, type RoleRights } from './rights.js';
 
 export interface RunSummary extends Pick<
   Plan,
-  'startedAt' | 'seed' | 'cluster' | 'level' | 'again' | 'catalogueVersion'
+  'startedAt' | 'seed' | 'cluster' | 'level' | 'again' | 'catalogueVersion' | 'settings'
 > {
   /** Such as `2/4`. */
   shard?: string;
@@ -34,6 +37,7 @@ export interface Report extends Judgement, Pick<Plan, 'suiteVersion' | 'target' 
   /** The version of the requirements that the runs are held to. A report that has none is of version 1. */
   catalogueVersion?: number;
   runs: RunSummary[];
+  rights?: RoleRights[];
   scenarios: ScenarioSummary[];
   /** The SHA-256 of each plan, history and log. */
   digests: Record<string, string>;
@@ -42,9 +46,18 @@ export interface Report extends Judgement, Pick<Plan, 'suiteVersion' | 'target' 
 }
 
 function runSummary({
-  plan: { startedAt, seed, cluster, level, again, shard, catalogueVersion },
+  plan: { startedAt, seed, cluster, level, again, shard, catalogueVersion, settings },
 }: SavedRun): RunSummary {
-  return { startedAt, seed, cluster, level, catalogueVersion, shard: shard && `${shard.index}/${shard.count}`, again };
+  return {
+    startedAt,
+    seed,
+    cluster,
+    level,
+    catalogueVersion,
+    shard: shard && `${shard.index}/${shard.count}`,
+    again,
+    settings,
+  };
 }
 
 function scenarioSummary(history: History, run: number, runCount: number): ScenarioSummary {
@@ -93,7 +106,8 @@ export function buildReport(catalogue: readonly Requirement[], runs: readonly Sa
       expectedFailures: unionOf(targets.map(({ expectedFailures }) => expectedFailures)),
     },
     runs: runs.map(runSummary),
-    ...judgeTogether(catalogue, runs),
+    rights: rightsIn(runs),
+    ...withExplanations(judgeTogether(catalogue, runs), runs),
     scenarios: runs.flatMap(({ histories }, index) =>
       [...histories.values()].map((history) => scenarioSummary(history, index, runs.length)),
     ),
@@ -103,7 +117,7 @@ export function buildReport(catalogue: readonly Requirement[], runs: readonly Sa
 
 /** Removes the old file first: in a stranger's folder it may be a link to somewhere else. */
 export function replaceFile(path: string, content: string): void {
-  rmSync(path, { force: true });
+  removeFile(path);
   writeFileSync(path, content);
 }
 

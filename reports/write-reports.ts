@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type SavedRun, sha256 } from '../helpers/history/saved-run.js';
+import { removeFile } from '../helpers/system/disk.js';
 import { messageOf } from '../helpers/system/setup-error.js';
 import { reportFiles } from './layout.js';
 import { replaceFile, type Report, writeReport } from './report.js';
@@ -30,11 +30,13 @@ export async function writeReports(
   warn: (message: string) => void,
   /** Where allure-mocha's results are kept, if anywhere. */
   allureResults?: string,
+  /** The names of reports that are not wanted. */
+  leftOut: string[] = [],
 ): Promise<void> {
-  for (const file of Object.keys(renderers)) rmSync(join(folder, file), { force: true });
+  for (const file of Object.keys(renderers)) removeFile(join(folder, file));
   writeReport(folder, report);
   const reports: Record<string, string> = {};
-  for (const [file, load] of Object.entries(renderers)) {
+  for (const [file, load] of Object.entries(renderers).filter(([name]) => !leftOut.includes(name))) {
     try {
       const content = await (await load())(report, runs, allureResults);
       replaceFile(join(folder, file), content);

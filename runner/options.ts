@@ -1,4 +1,4 @@
-import type { Level } from '../helpers/history/events.js';
+import type { Level, Role } from '../helpers/history/events.js';
 import { SetupError } from '../helpers/system/setup-error.js';
 
 export interface SuiteOptions {
@@ -43,6 +43,8 @@ export interface UpOptions extends Pick<RunOptions, 'suite' | 'target' | 'set' |
   auditLog?: string;
   awkward?: boolean;
   pods?: number;
+  /** Where the folder of its logs is made. */
+  out?: string;
 }
 
 export interface RunOptions extends LabOptions, LiveOptions, SuiteOptions {
@@ -72,9 +74,21 @@ export interface ExploreOptions extends RunOptions {
   disturbances?: number;
 }
 
+export interface DevOptions extends RunOptions {
+  /** Further files and folders whose change begins a round. */
+  watch?: string[];
+  logs?: boolean;
+  /** The roles that the user starts. */
+  manual?: Role[];
+  /** When false, no wait expires. */
+  deadlines?: boolean;
+  once?: boolean;
+}
+
 export interface ReportOptions extends SuiteOptions {
   out?: string;
   against?: string;
+  matrix?: boolean;
 }
 
 export const defaultNodes = 50;

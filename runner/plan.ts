@@ -1,47 +1,36 @@
 // What a run sets out to do, on any cluster.
 import type { Need } from '../helpers/harness/env.js';
 import type { Role } from '../helpers/history/events.js';
-import { type Plan, plannedScenarios, planOpening } from '../helpers/history/saved-run.js';
-import { SetupError, suggestion } from '../helpers/system/setup-error.js';
-import { type Requirement, suiteOf } from '../helpers/verdicts/requirement.js';
+import { notSelected, type Plan, plannedScenarios, planOpening } from '../helpers/history/saved-run.js';
+import { SetupError } from '../helpers/system/setup-error.js';
+import type { Requirement } from '../helpers/verdicts/requirement.js';
 import type { AnyScenario, Scenario } from '../helpers/world/scenario.js';
 import type { Target } from '../targets/target.js';
 import { type Catalogue, judging } from './catalogue.js';
 import { dialectSkip, fitting } from './dialect-plan.js';
+import { assertRequired, claimedProfiles } from './claims.js';
 import { defaultNodes, type RunOptions, type Shard } from './options.js';
-import { programDigests } from './program-digests.js';
+import { fileDigests, programDigests } from './program-digests.js';
+import { Selection } from './selection.js';
 
 export type PlanEntry = Plan['requirements'][string];
 
-const suiteNames = ({ requirements }: Catalogue): string[] => [...new Set(requirements.map(({ id }) => suiteOf(id)))];
-const profileOf = ({ id, role }: Requirement): string => `${suiteOf(id)}:${role}`;
-
-/** Returns the test of whether `--only` selects a requirement. */
+/** Returns the test of whether `--only` selects a requirement, whole or in some of its scenarios. */
 export function selection(catalogue: Catalogue, only: string[] | undefined): (id: string) => boolean {
-  const known = [...catalogue.requirements.map(({ id }) => id), ...suiteNames(catalogue)];
-  const unknown = only?.find((name) => !known.includes(name));
-  if (unknown !== undefined)
-    throw new SetupError(
-      `Unknown requirement or suite ${unknown}. ${suggestion(unknown, known)} nlc list shows them all.`,
-    );
-  return (id) => !only || only.includes(id) || only.includes(suiteOf(id));
+  const chosen = new Selection(catalogue, only);
+  return (id) => chosen.has(id);
 }
 
-function assertRequired(catalogue: Catalogue, required: string[], entries: Plan['requirements']): void {
-  const { requirements } = catalogue;
-  const profiles = [...suiteNames(catalogue), ...new Set(requirements.map(profileOf))];
-  for (const name of required) {
-    if (!profiles.includes(name))
-      throw new SetupError(`--require ${name}: unknown suite or role. ${suggestion(name, profiles)}`);
-    const core = requirements.filter(
-      (requirement) => requirement.level === 'core' && [suiteOf(requirement.id), profileOf(requirement)].includes(name),
-    );
-    const skipped = core.find(({ id }) => entries[id]?.skipped);
-    if (skipped)
-      throw new SetupError(
-        `--require ${name}: ${skipped.id} would be skipped (${entries[skipped.id]?.skipped}). Make it run, or require less.`,
-      );
-  }
+/** What is left of a requirement's entry when `--only` has had its say. */
+function narrowed(entry: PlanEntry, requirement: Requirement, chosen: Selection): PlanEntry {
+  if (chosen.hasWhole(requirement.id)) return entry;
+  const isNamed = (id: string): boolean => chosen.scenarios.some((scenario) => scenario.id === id);
+  const [scenarios, leftOut] = [entry.scenarios.filter(isNamed), entry.scenarios.filter((id) => !isNamed(id))];
+  if (scenarios.length > 0) return leftOut.length > 0 ? { ...entry, scenarios, leftOut } : entry;
+  const watched = chosen.watches(requirement) && (!entry.skipped || entry.watched);
+  return watched
+    ? { scenarios: [], skipped: notSelected, watched }
+    : { scenarios: entry.scenarios, skipped: notSelected };
 }
 
 /** Why a cluster with these abilities cannot play all of the scenarios, if it cannot. */
@@ -53,6 +42,9 @@ export function unmetNeed(scenarios: readonly AnyScenario[], abilities: readonly
 export interface Planning {
   cluster: Plan['cluster'];
   target: Plan['target'];
+  /** As the target file has them. */
+  claims?: string[];
+  settings?: Plan['settings'];
   /** The arguments that repeat the run, less the selection. */
   again(seed: number): string[];
   /** The scenarios that judge a requirement here, and why it is skipped although it is selected. */
@@ -68,18 +60,24 @@ export function newPlan(
   { only, require = [], level = 'core', seed }: Choices,
   planning: Planning,
 ): Plan {
-  const isSelected = selection(catalogue, only);
-  const entries = catalogue.requirements.map((requirement): [string, PlanEntry] => {
-    const entry = planning.entry(requirement);
-    return [
-      requirement.id,
-      isSelected(requirement.id) ? entry : { scenarios: entry.scenarios, skipped: 'not selected' },
-    ];
-  });
+  const chosen = new Selection(catalogue, only);
+  const claims = claimedProfiles(catalogue, planning.claims ?? [], (one) => planning.entry(one).skipped);
+  const entries = catalogue.requirements.map((requirement): [string, PlanEntry] => [
+    requirement.id,
+    narrowed(planning.entry(requirement), requirement, chosen),
+  ]);
   const requirements = Object.fromEntries(entries);
-  assertRequired(catalogue, require, requirements);
+  assertRequired(catalogue, require, ({ id }) => {
+    const { skipped, leftOut } = requirements[id] ?? {};
+    return skipped ?? (leftOut && `${notSelected} in ${leftOut.join(', ')}`);
+  });
   if (entries.every(([, { skipped }]) => skipped)) {
-    const reasons = new Set(entries.filter(([id]) => isSelected(id)).map(([, { skipped }]) => skipped));
+    const isElsewhere = ({ id }: AnyScenario): boolean =>
+      !catalogue.requirements.some((one) => planning.entry(one).scenarios.includes(id));
+    const reasons = new Set([
+      ...entries.flatMap(([id, { skipped }]) => (chosen.has(id) && skipped !== notSelected ? [skipped] : [])),
+      ...chosen.scenarios.filter(isElsewhere).map(({ id }) => `${id} is a scenario for another --cluster`),
+    ]);
     throw new SetupError(planning.nothingRuns([...reasons].join('; ')));
   }
   const opening = planOpening(seed);
@@ -89,14 +87,22 @@ export function newPlan(
     cluster: planning.cluster,
     again: planning.again(opening.seed),
     target: planning.target,
+    claims: claims.length > 0 ? claims : undefined,
+    settings: { ...planning.settings, only, suites: fileDigests(catalogue.files) },
     level,
-    named: (only ?? []).filter((name) => name in requirements),
+    named: Object.keys(requirements).filter((id) => chosen.singlesOut(id)),
     requirements,
   };
 }
 
 export const selectedIn = ({ requirements }: Catalogue, plan: Plan): Requirement[] =>
   requirements.filter(({ id }) => plan.requirements[id] && !plan.requirements[id].skipped);
+
+/** Also those that its scenarios can only fail. */
+export const judgedIn = ({ requirements }: Catalogue, plan: Plan): Requirement[] =>
+  requirements.filter(
+    ({ id }) => plan.requirements[id] && (!plan.requirements[id].skipped || plan.requirements[id].watched),
+  );
 
 export function scenariosToRun({ scenarios }: Catalogue, plan: Plan): Scenario[] {
   const planned = plannedScenarios(plan);
@@ -125,6 +131,8 @@ export function planInLab(catalogue: Catalogue, options: RunOptions, target: Tar
       digests: programDigests(target),
       expectedFailures: target.expectedFailures,
     },
+    claims: target.claims,
+    settings: { set: target.settings.filter((_, index) => index % 2 === 1), crds: options.crds },
     again: (seed) => [
       ...(options.target === 'reference' ? [] : ['--target', options.target]),
       ...target.settings,

@@ -1,18 +1,18 @@
 // `nlc run`
-import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { untilAborted } from '../helpers/system/abort.js';
 import { messageOf, SetupError } from '../helpers/system/setup-error.js';
 import { clusterLogsFolder } from '../reports/layout.js';
+import { having, unique } from '../reports/wording.js';
 import { preloadRenderers } from '../reports/write-reports.js';
-import { type Catalogue, loadCatalogue } from './catalogue.js';
+import { type Catalogue, judging, loadCatalogue } from './catalogue.js';
 import { chooseTarget } from './choose-target.js';
-import type { JobResult, TargetRun } from './jobs/job.js';
 import { beginInLab, planFor, targetRun } from './lab.js';
 import type { Control, RunListener, RunResult } from './listener.js';
 import { assertFitsCluster, type RunOptions } from './options.js';
-import { scenariosToRun, selectedIn, selection } from './plan.js';
-import { withWorkerPool, type WorkerPool } from './pool/pool.js';
+import { scenariosToRun, selection } from './plan.js';
+import { playScenarios } from './play-scenarios.js';
+import { withWorkerPool } from './pool/pool.js';
 import { conclude } from './results/conclude.js';
 import { withListing } from './results/own-files.js';
 import { judgeSavedRun } from './results/read.js';
@@ -24,41 +24,18 @@ function unsettledIn(
   { warn }: RunListener,
 ): string[] {
   const isSelected = selection(catalogue, only);
-  const ids = judgeSavedRun(folder, catalogue, warn)
-    .requirements.filter(({ id, verdict }) => isSelected(id) && (verdict === 'fail' || verdict === 'inconclusive'))
-    .map(({ id }) => id);
+  const unsettled = judgeSavedRun(folder, catalogue, warn).requirements.filter(
+    ({ id, verdict }) => isSelected(id) && (verdict === 'fail' || verdict === 'inconclusive'),
+  );
+  // A safety promise may have failed in a scenario that is not its own.
+  const all = [...catalogue.scenarios, ...catalogue.liveScenarios];
+  const ids = unsettled.flatMap(({ id, findings }) => {
+    const failedIn = all.filter((one) => having(findings, 'fail').some(({ scenario }) => scenario === one.id));
+    return [id, ...failedIn.filter((one) => !judging(failedIn, id).includes(one)).map((one) => one.id)];
+  });
   if (ids.length === 0)
     throw new SetupError(`Nothing failed or was inconclusive in ${folder}, so there is nothing to run again.`);
-  return ids;
-}
-
-/** The results are in the order of the ids. A scenario that is kept calls the others off. */
-function playScenarios(
-  pool: WorkerPool,
-  run: TargetRun,
-  ids: string[],
-  selected: string[],
-  listener: RunListener,
-): Promise<(JobResult | undefined)[]> {
-  const others = new AbortController();
-  setMaxListeners(0, others.signal);
-  const play = async (id: string): Promise<JobResult | undefined> => {
-    const result = await pool.play(
-      { type: 'scenario', id, run, selected },
-      {
-        signal: others.signal,
-        started: () => listener.started?.(id),
-        waiting: (goal) => listener.waiting?.(id, goal),
-        failed: (failure) => listener.failed?.(failure),
-      },
-    );
-    if (result ?? !others.signal.aborted) listener.finished?.(id, result?.findings);
-    if (result?.kept) others.abort();
-    // Once a scenario has ended, the boots are over and this process only waits.
-    preloadRenderers();
-    return result;
-  };
-  return Promise.all(ids.map(play));
+  return unique(ids);
 }
 
 async function runInLab(options: RunOptions, catalogue: Catalogue, control: Control): Promise<RunResult> {
@@ -77,8 +54,10 @@ async function runInLab(options: RunOptions, catalogue: Catalogue, control: Cont
     { ...control, options, catalogue, runs: [run], roles, jobCount: scenarios.length },
     async (pool) => {
       began = true;
-      const [ids = [], selected = []] = [scenarios, selectedIn(catalogue, plan)].map((all) => all.map(({ id }) => id));
-      const results = await playScenarios(pool, run, ids, selected, listener);
+      const results = await playScenarios(pool, run, catalogue, plan, listener, {
+        // Once a scenario has ended, the boots are over and this process only waits.
+        ended: preloadRenderers,
+      });
       const logs = join(folder, clusterLogsFolder);
       if (results.some((result) => result?.findings.some(({ verdict }) => verdict !== 'pass') ?? true))
         await withListing(logs, async () => pool.provider.exportLogs?.(logs)).catch((error: unknown) =>
@@ -86,7 +65,7 @@ async function runInLab(options: RunOptions, catalogue: Catalogue, control: Cont
         );
       if (!results.some((result) => result?.kept)) return;
       whileKept = await conclude(folder, catalogue, control);
-      results.forEach((result, index) => result?.kept && listener.kept?.(ids[index] ?? '', result.kept));
+      results.forEach((result, index) => result?.kept && listener.kept?.(scenarios[index]?.id ?? '', result.kept));
       await untilAborted(signal);
     },
   ).catch(async (error: unknown) => {

@@ -1,5 +1,5 @@
 // `nlc up`
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { customKinds } from '../clusters/crds.js';
 import { crdSources } from '../clusters/lab.js';
@@ -28,7 +28,7 @@ import { defaultNodes, type UpOptions } from './options.js';
 /** A simulated cluster at rest. It runs until this process exits. */
 export interface Playground {
   target: string;
-  /** Holds the logs. */
+  /** Holds the logs, and stays when it has ended. */
   folder: string;
   kubeconfigPath: string;
   /** Under `awkward`, that of an account that may only read. */
@@ -54,6 +54,15 @@ async function addReaderAndMishaps(plane: ControlPlane, harness: Harness, folder
   return path;
 }
 
+function newLogFolder(parent = 'results'): string {
+  try {
+    mkdirSync(parent, { recursive: true });
+    return mkdtempSync(resolve(parent, 'up-'));
+  } catch (error) {
+    throw new SetupError(`Cannot write the logs to ${parent}: ${messageOf(error)}. Name another folder with --out.`);
+  }
+}
+
 export async function startPlayground(options: UpOptions, say: (line: string) => void): Promise<Playground> {
   const catalogue = await loadCatalogue(options.suite);
   const target = chooseTarget(options, catalogue);
@@ -63,6 +72,7 @@ export async function startPlayground(options: UpOptions, say: (line: string) =>
     ...Object.keys(target.roles).map((role) => rolesFor(role as Role, target, standIn())),
   ) as RoleSet;
   const [assets, certificate] = await Promise.all([ensureAssets(options.assets, say), loopbackCertificate()]);
+  const folder = newLogFolder(options.out);
   const scratch = Scratch.create();
   for (const [role, { sandbox }] of Object.entries(roles)) if (sandbox) await assertSandbox(role, scratch);
   const { auditLog, awkward, pods } = options;
@@ -71,7 +81,8 @@ export async function startPlayground(options: UpOptions, say: (line: string) =>
   });
   const cluster = { kind: 'local', version: await installCrds(plane.client, crds), kubeconfig: plane.kubeconfig };
 
-  const folder = scratch.folder('up');
+  // The credentials go with the cluster.
+  const credentials = scratch.folder('up');
   const env: ScenarioEnv = {
     cluster,
     roles,
@@ -94,9 +105,9 @@ export async function startPlayground(options: UpOptions, say: (line: string) =>
       dead ? `The ${dead.role} ${dead.firstExit}` : `The cluster did not come to rest: ${messageOf(error)}`,
     );
   }
-  const kubeconfigPath = join(folder, 'kubeconfig');
+  const kubeconfigPath = join(credentials, 'kubeconfig');
   writeFileSync(kubeconfigPath, plane.visitorKubeconfig);
-  const readerKubeconfigPath = awkward ? await addReaderAndMishaps(plane, harness, folder) : undefined;
+  const readerKubeconfigPath = awkward ? await addReaderAndMishaps(plane, harness, credentials) : undefined;
   const broke = untilAborted(harness.stopped).then(() => String(harness.stopped.reason));
   return { target: target.name, folder, kubeconfigPath, readerKubeconfigPath, broke };
 }

@@ -1,6 +1,6 @@
 import { counted } from '../../helpers/verdicts/requirement.js';
 import { reportFiles } from '../../reports/layout.js';
-import { failureStories } from '../../reports/terminal/failure.js';
+import { doubtStories, failureStories } from '../../reports/terminal/failure.js';
 import { summary } from '../../reports/terminal/summary.js';
 import { mark, plain } from '../../reports/terminal/text.js';
 import { digestCaveat } from '../../reports/wording.js';
@@ -10,7 +10,7 @@ import { warn } from '../narrator.js';
 
 export async function check(folder: string, options: SuiteOptions): Promise<number> {
   const { report, verification, exitCode } = await checkRun(folder, options, warn);
-  for (const story of failureStories(report)) console.log(`${story}\n`);
+  for (const story of [...failureStories(report, folder), ...doubtStories(report, folder)]) console.log(`${story}\n`);
   console.log(summary(report));
   if (!verification) warn(`${folder} has no ${reportFiles.json} to compare with. nlc report writes one.`);
   else if (verification.differences.length === 0) {

@@ -27,6 +27,8 @@ interface Look {
 const toleratedExpiries = 1;
 export const tooBusy = 'the machine is too busy';
 const shortestSleepMs = 5;
+// A timer overflows beyond this.
+const longestSleepMs = 2 ** 31 - 1;
 const harnessMs = 60_000;
 const quietRounds = 5;
 const lingerRounds = 5;
@@ -47,6 +49,8 @@ export class Waits implements Hindrances {
   readonly clock = new TargetClock();
   /** While set, a target that has let one wait expire is not waited for again. */
   skipsAfterExpiry = false;
+  /** Unset under a debugger: what is owed is then awaited for as long as it takes. */
+  hasDeadlines = true;
   private readonly hindrances = new Set<{ description: string }>();
   private readonly sleepers = new Set<() => void>();
   private clockRestartedAt = 0;
@@ -100,9 +104,9 @@ export class Waits implements Hindrances {
         Math.max(progressAt, this.clockRestartedAt) + timing.progressMs,
         startedAt + limits.waitCapMs,
       );
-      if (probedAt < deadline) {
+      if (probedAt < deadline || !this.hasDeadlines) {
         look = undefined;
-        await this.nextChange(deadline, performance.now() - probeStart);
+        await this.nextChange(this.hasDeadlines ? deadline : Infinity, performance.now() - probeStart);
       } else if (!look) {
         // One more look, at a view that is known to be current. It also shows that the API server answers.
         look = await this.look();
@@ -117,7 +121,8 @@ export class Waits implements Hindrances {
   async forHarness(goal: string, probe: Probe): Promise<void> {
     const { settleMs, progressMs } = this.context.history.header.timing;
     this.context.announce(goal);
-    await this.upTo(Math.max(harnessMs, progressMs) + 2 * settleMs, () => probe() === true);
+    const limitMs = this.hasDeadlines ? Math.max(harnessMs, progressMs) + 2 * settleMs : Infinity;
+    await this.upTo(limitMs, () => probe() === true);
     const state = probe();
     if (state !== true) throw new Error(`the cluster did not bring about ${goal} (${state})`);
   }
@@ -179,7 +184,7 @@ export class Waits implements Hindrances {
 
   /** The least real time that it can take. A clock that stands still is not asked in a tight loop. */
   private timeUntil(deadline: number): number {
-    return Math.max(shortestSleepMs, Math.ceil(deadline - this.clock.now()));
+    return Math.min(longestSleepMs, Math.max(shortestSleepMs, Math.ceil(deadline - this.clock.now())));
   }
 
   private async look(): Promise<Look> {

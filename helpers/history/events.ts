@@ -6,6 +6,7 @@ import { type Facts, factSchemas, type KindName } from './facts.js';
 import { hostEvent } from './host-event.js';
 import { ownFactsName } from './own-facts.js';
 import { refusalEvent } from './refusal-event.js';
+import { accessEvent, grantEvent } from './rights-events.js';
 
 export const historyVersion = 1;
 
@@ -136,6 +137,8 @@ const processEvent = z.object({
   type: z.literal('process'),
   role: z.enum(roles),
   node: text,
+  /** From 2 on, for the further processes of a role. */
+  replica: z.number().optional(),
   /** `exited` is the process's own doing, `stopped` the scenario's. */
   what: z.enum(['started', 'exited', 'stopped']),
   /** The log file, the exit status, or why it was stopped. */
@@ -186,6 +189,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   ownFactsEvent,
   requestEvent,
   refusalEvent,
+  grantEvent,
+  accessEvent,
   faultEvent,
   processEvent,
   hostEvent,

@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isWrite } from '../kube/request-info.js';
 import type { Effect, EventOf, HistoryEvent } from './events.js';
 import type { Change, History, OwnChange } from './history.js';
+import { isRoutineStatus } from './refusal-event.js';
+import { describeAccess } from './rights-events.js';
 
 export interface Narration {
   actor: string;
@@ -47,6 +50,17 @@ function requestText({ verb, resource, subresource, key, fieldSelector, status, 
   return `${what.filter(Boolean).join(' ')}   ${outcome.filter(Boolean).join(', then ') || 'no answer'}`;
 }
 
+/** Shown only on request: a read, or a write that its change or its refusal already stands for. */
+export function isQuiet(history: History, event: HistoryEvent): boolean {
+  if (event.type === 'host') return event.effect === 'read';
+  // A read of an object that is missing is a common way to ask whether it exists.
+  if (event.type === 'refusal') return event.method === 'GET' && event.status === 404 && !event.unknownPath;
+  if (event.type !== 'request') return ['sync', 'grant', 'access'].includes(event.type);
+  const { status = 0, verb, harness, fault } = event;
+  const hasOwnEvent = !isRoutineStatus(status) && history.of('refusal').length > 0;
+  return !fault && !(status >= 400 && isWrite(verb) && !harness && !hasOwnEvent);
+}
+
 /** One line that says who did what. */
 export function narrate(history: History, event: HistoryEvent): Narration {
   const harness = (text: string): Narration => ({ actor: 'harness', text });
@@ -86,6 +100,13 @@ export function narrate(history: History, event: HistoryEvent): Narration {
       );
     case 'leak':
       return { actor: event.actor, text: `wrote the private key to ${event.place}` };
+    case 'grant':
+      return {
+        actor: event.actor,
+        text: `runs ${event.serviceAccount ? `as ${event.serviceAccount}` : 'with every right'}`,
+      };
+    case 'access':
+      return { actor: event.actor, text: `${event.denied ? 'lacks' : 'uses'} the right to ${describeAccess(event)}` };
     case 'trouble':
       return harness(`broke: ${event.message}`);
     case 'end':

@@ -16,6 +16,9 @@ export const planFile = 'run.json';
 export const historyFile = 'history.jsonl';
 /** Why a live run skips a requirement. */
 export const needsLab = 'it needs a lab run';
+export const notSelected = 'not selected';
+/** What stands in place of a role in the name of a digest that the target file asked for. */
+export const furtherFile = 'file';
 export const maxShards = 256;
 
 // An id becomes a path, so a plan from a stranger must not lead out of its folder.
@@ -40,10 +43,27 @@ const planSchema = z.object({
     roles: z.array(z.enum(roles)),
     /** The name of its dialect, unless it speaks OpenShift's protocol. */
     dialect: z.string().optional(),
-    /** The SHA-256 of each role's program, and as `ROLE:FILE` of each argument that is a file. */
+    /** The SHA-256 of each role's program, as `ROLE:FILE` of each argument that is a file, and as `file:PATH` of each further file. */
     digests: z.record(z.string(), z.string()),
     expectedFailures: z.record(z.string(), z.object({ reason: z.string(), scenarios: z.array(z.string()).optional() })),
   }),
+  /** The profiles that must be conformant for exit 0. */
+  claims: z.array(z.string()).optional(),
+  /** What the user chose beyond the target file. A run that lacks this did not record it. */
+  settings: z
+    .object({
+      /** `KEY=VALUE`, with secret values left out. */
+      set: z.array(z.string()).optional(),
+      only: z.array(z.string()).optional(),
+      crds: z.string().optional(),
+      /** The SHA-256 of each file of `--suite`, by its name. */
+      suites: z.record(z.string(), z.string()).optional(),
+      /** No wait could expire, as under a debugger. */
+      noDeadlines: z.boolean().optional(),
+      /** The roles that the user started. */
+      manual: z.array(z.enum(roles)).optional(),
+    })
+    .optional(),
   level: z.enum(levels),
   /** Requirements that the user named by id, which count whatever their level. */
   named: z.array(z.string()),
@@ -69,6 +89,8 @@ const planSchema = z.object({
     z.string(),
     z.object({
       scenarios: z.array(scenarioId),
+      /** Those of its scenarios that were not selected. */
+      leftOut: z.array(scenarioId).optional(),
       skipped: z.string().optional(),
       /** A live run skips it, and a run in the lab would not. */
       needsLab: z.boolean().optional(),
@@ -126,7 +148,9 @@ export function writePlan(folder: string, plan: Plan): void {
   writeFileSync(join(folder, planFile), `${JSON.stringify(plan, null, 2)}\n`);
 }
 
-export const isEvidence = (name: string): boolean => name === historyFile || name.endsWith('.log');
+/** macOS puts a `._NAME` beside each file that it packs or copies to another kind of disk. */
+export const isEvidence = (name: string): boolean =>
+  name === historyFile || (name.endsWith('.log') && !name.startsWith('._'));
 
 function evidenceFiles(folder: string, id: string): string[] {
   if (!hasOwnFolder(folder, scenarioPath(id))) return [];

@@ -2,6 +2,7 @@ import type { HistoryEvent } from '../history/events.js';
 import type { History } from '../history/history.js';
 import { narrate } from '../history/narrate.js';
 import { messageOf } from '../system/setup-error.js';
+import { diagnoseDoubt, diagnoseFailure, type Diagnosis, logToRead } from './diagnosis.js';
 import { type Evidence, inconclusive, type Outcome, type Requirement } from './requirement.js';
 
 export interface EvidenceLine {
@@ -23,6 +24,15 @@ export interface Finding {
   clause?: string;
   /** The file that replays its scenario, if that was a trial of an exploration. */
   schedule?: string;
+  /** The rest is for one that did not pass. These flags of `nlc run` select it again. */
+  select?: string[];
+  diagnosis?: Diagnosis;
+  /** The name of the log to read first. */
+  log?: string;
+  /** Where that log is, and its last lines. A report adds this. */
+  logEnd?: { path: string; lines: string[] };
+  /** For one that is inconclusive, the requirements that failed in its scenario. A report adds this. */
+  failedThere?: string[];
 }
 
 export function faultsNotFired(history: History, { optional }: { optional: boolean }): string[] {
@@ -92,24 +102,56 @@ export function remarkIn(history: History, requirement: Requirement): string | u
   }
 }
 
+/** A trial is played from its schedule, and an observation is not played at all. */
+function selectionOf({ header }: History, { id, level }: Requirement): string[] {
+  if (header.scenario.watches ?? header.doubts) return ['--only', id];
+  const countsAnyway = level === 'core' || header.scenario.level === 'extended';
+  return ['--only', header.scenario.id, ...(countsAnyway ? [] : ['--level', level])];
+}
+
+function storyOfFailure(history: History, requirement: Requirement, proof: Evidence[]): Partial<Finding> {
+  return {
+    evidence: evidenceLines(history, proof),
+    select: selectionOf(history, requirement),
+    diagnosis: diagnoseFailure(history, proof),
+    log: logToRead(history, requirement.role, proof, false),
+  };
+}
+
+function storyOfDoubt(history: History, requirement: Requirement): Partial<Finding> {
+  const { diagnosis, evidence } = diagnoseDoubt(history, faultsNotFired(history, { optional: false }));
+  return {
+    evidence: evidenceLines(history, evidence),
+    select: selectionOf(history, requirement),
+    diagnosis,
+    log: logToRead(history, requirement.role, evidence, true),
+  };
+}
+
 /** Undefined when the history has no say: a scenario that does not name a requirement can only fail it. */
 export function findingIn(history: History, requirement: Requirement): Finding | undefined {
   if (!isReadBy(history, requirement)) return undefined;
   const { id: scenario, judges } = history.header.scenario;
   const subject = { requirement: requirement.id, scenario };
+  const doubted = (reason: string): Finding => ({
+    ...subject,
+    verdict: 'inconclusive',
+    reason,
+    ...storyOfDoubt(history, requirement),
+  });
   try {
     const outcome = outcomeOf(requirement, history);
     const finding = { ...subject, verdict: outcome.verdict, reason: outcome.reason };
     const doubt = doubtIn(history, requirement, outcome);
-    if (doubt)
-      return onlyRemarks(history, requirement) ? undefined : { ...subject, verdict: 'inconclusive', reason: doubt };
+    if (doubt) return onlyRemarks(history, requirement) ? undefined : doubted(doubt);
     if (outcome.verdict === 'fail') {
       const clause = outcome.clause ?? clauseOf(outcome.evidence);
-      return { ...finding, clause, evidence: evidenceLines(history, outcome.evidence) };
+      return { ...finding, clause, ...storyOfFailure(history, requirement, outcome.evidence) };
     }
-    return judges.includes(requirement.id) ? finding : undefined;
+    if (!judges.includes(requirement.id)) return undefined;
+    return outcome.verdict === 'pass' ? finding : doubted(outcome.reason);
   } catch (error) {
     // Told in any scenario, since the failure that it missed could be in any.
-    return { ...subject, verdict: 'inconclusive', reason: `the checker broke: ${messageOf(error)}` };
+    return doubted(`the checker broke: ${messageOf(error)}`);
   }
 }

@@ -3,6 +3,7 @@ import {
   catalogueVersionOf,
   isInShard,
   newestCatalogueOf,
+  notSelected,
   type Plan,
   type SavedRun,
   selectedScenarios,
@@ -37,6 +38,10 @@ export interface RequirementResult {
   clusters: string[];
   /** It passed on a live cluster only, where few faults can be injected. */
   liveOnly: boolean;
+  /** It passed, and these of its scenarios were not selected. */
+  leftOut?: string[];
+  /** It was skipped because no run selected it. */
+  unselected?: true;
   /** It was skipped, and only because no live cluster like this one can show it. */
   needsLab?: true;
   findings: PlacedFinding[];
@@ -46,6 +51,10 @@ export interface ProfileResult {
   suite: string;
   role: Role;
   result: 'conformant' | 'not-conformant' | 'partial';
+  /** Absent when the target claims no profile. */
+  claimed?: boolean;
+  /** The target's, unless it speaks OpenShift's protocol. */
+  dialect?: string;
 }
 
 export interface Judgement {
@@ -72,6 +81,13 @@ function inAbsentShards(runs: readonly Run[], { plan }: Run, scenarios: string[]
   return scenarios.filter((id) => !siblings.some((run) => isInShard(run.plan, id)));
 }
 
+/** A requirement that has no other scenario is selected again by its own name. */
+export function asPlanned(finding: Finding, { requirements }: Plan): Finding {
+  const { scenarios = [], leftOut } = requirements[finding.requirement] ?? {};
+  const isOnly = !leftOut && scenarios.length === 1 && scenarios[0] === finding.scenario;
+  return isOnly && finding.select ? { ...finding, select: ['--only', finding.requirement] } : finding;
+}
+
 function findingsIn({ plan, histories }: Run, run: number, requirement: Requirement): PlacedFinding[] {
   const found = [...histories.values()].flatMap((history) => {
     const { id: scenario } = history.header.scenario;
@@ -79,7 +95,14 @@ function findingsIn({ plan, histories }: Run, run: number, requirement: Requirem
     const finding = findingIn(history, requirement);
     const { kind, version } = history.header.cluster;
     return finding
-      ? [{ ...finding, schedule: plan.trials?.[scenario]?.schedule, run, cluster: `${kind} ${version}` }]
+      ? [
+          {
+            ...asPlanned(finding, plan),
+            schedule: plan.trials?.[scenario]?.schedule,
+            run,
+            cluster: `${kind} ${version}`,
+          },
+        ]
       : [];
   });
   for (const [scenario, { schedule, doubts }] of Object.entries(plan.trials ?? {})) {
@@ -122,6 +145,13 @@ function decide(id: string, runs: readonly Run[], findings: Finding[]): Decision
   return { verdict: 'pass', reason: scenarios > 1 ? `held in ${counted(scenarios, 'scenario')}` : first.reason };
 }
 
+/** Those of a requirement's scenarios that none of the runs selected. */
+function leftOutOf(runs: readonly Run[], id: string): string[] {
+  const entries = runs.flatMap((run) => (whySkipped(run, id) ? [] : (run.plan.requirements[id] ?? [])));
+  const leftOut = new Set(entries.flatMap((entry) => entry.leftOut ?? []));
+  return [...leftOut].filter((scenario) => !entries.some(({ scenarios }) => scenarios.includes(scenario)));
+}
+
 function resultOf(requirement: Requirement, runs: readonly Run[]): RequirementResult {
   const { id, level, role, promise, bug } = requirement;
   const isRead = (run: Run): boolean => !whySkipped(run, id) || run.plan.requirements[id]?.watched === true;
@@ -138,6 +168,7 @@ function resultOf(requirement: Requirement, runs: readonly Run[]): RequirementRe
   const isExpected = ({ run, scenario }: PlacedFinding): boolean =>
     expectations[run] !== undefined && (expectations[run].scenarios?.includes(scenario) ?? true);
   const live = runs.map(isLive);
+  const leftOut = verdict === 'pass' ? leftOutOf(runs, id) : [];
   return {
     id,
     level,
@@ -152,14 +183,16 @@ function resultOf(requirement: Requirement, runs: readonly Run[]): RequirementRe
     failedAsExpected: verdict === 'fail' && deciding.every(isExpected),
     clusters: [...new Set(deciding.map(({ cluster }) => cluster))],
     liveOnly: verdict === 'pass' && deciding.every(({ run }) => live[run]),
+    ...(leftOut.length > 0 && { leftOut }),
+    ...(verdict === 'skipped' && runs.every((run) => whySkipped(run, id) === notSelected) && { unselected: true }),
     ...(verdict === 'skipped' && runs.some(({ plan }) => plan.requirements[id]?.needsLab) && { needsLab: true }),
     findings,
   };
 }
 
 /** A pass of what the target itself expects to fail may be luck, and a live cluster provokes too little. */
-export const earnsCredit = ({ verdict, expectedFailure, liveOnly }: RequirementResult): boolean =>
-  verdict === 'pass' && expectedFailure === undefined && !liveOnly;
+export const earnsCredit = ({ verdict, expectedFailure, liveOnly, leftOut }: RequirementResult): boolean =>
+  verdict === 'pass' && expectedFailure === undefined && !liveOnly && !leftOut;
 
 function profilesOf(results: RequirementResult[], ranWhole: (id: string) => boolean): ProfileResult[] {
   const core = results.filter(({ level }) => level === 'core');
@@ -175,6 +208,13 @@ function profilesOf(results: RequirementResult[], ranWhole: (id: string) => bool
   });
 }
 
+function withClaims(profiles: ProfileResult[], runs: readonly Run[]): ProfileResult[] {
+  // A search for races is no attempt at a profile.
+  const claims = runs.flatMap(({ plan }) => (plan.trials ? [] : (plan.claims ?? [])));
+  if (claims.length === 0) return profiles;
+  return profiles.map((profile) => ({ ...profile, claimed: claims.includes(`${profile.suite}:${profile.role}`) }));
+}
+
 /** The one place where verdicts and the exit code are decided. A failure in any of the runs stands. */
 export function judgeTogether(catalogue: readonly Requirement[], runs: readonly Run[]): Judgement {
   const requirements = catalogue
@@ -186,9 +226,25 @@ export function judgeTogether(catalogue: readonly Requirement[], runs: readonly 
   // Any core scenario of an absent shard could still break a safety promise.
   const allShards = runs.every((run) => inAbsentShards(runs, run, selectedScenarios(run.plan)).length === 0);
   // A schedule is not the requirement's own scenarios, and an older catalogue may have had fewer of them.
-  const whole = runs.filter(({ plan }) => !plan.trials && catalogueVersionOf(plan) === newestCatalogueOf(runs));
-  const ranWhole = (id: string): boolean => allShards && whole.some((run) => !whySkipped(run, id));
-  return { exitCode: failed ? 1 : doubted ? 3 : 0, profiles: profilesOf(requirements, ranWhole), requirements };
+  // Under a debugger a target has all the time that it likes, and may be another program than the plan names.
+  const whole = runs.filter(
+    ({ plan }) => !plan.trials && !plan.settings?.noDeadlines && catalogueVersionOf(plan) === newestCatalogueOf(runs),
+  );
+  const ranWhole = (id: string): boolean =>
+    allShards && whole.some((run) => !whySkipped(run, id)) && leftOutOf(whole, id).length === 0;
+  const dialect = runs[0]?.plan.target.dialect;
+  const profiles = withClaims(profilesOf(requirements, ranWhole), runs).map((one) => ({
+    ...one,
+    ...(dialect && { dialect }),
+  }));
+  const claims = profiles.filter(({ claimed }) => claimed).map(({ result }) => result);
+  // A lone shard cannot meet a claim, so the merged report decides.
+  const unmet = allShards && claims.includes('partial');
+  return {
+    exitCode: failed || claims.includes('not-conformant') ? 1 : doubted || unmet ? 3 : 0,
+    profiles,
+    requirements,
+  };
 }
 
 export function judge(catalogue: readonly Requirement[], plan: Plan, histories: Run['histories']): Judgement {

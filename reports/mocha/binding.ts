@@ -6,10 +6,11 @@ import type { SavedRun } from '../../helpers/history/saved-run.js';
 import type { PlacedFinding, RequirementResult } from '../../helpers/verdicts/judge.js';
 import type { Verdict } from '../../helpers/verdicts/requirement.js';
 import { attachmentsOf } from '../logs.js';
+import { clock } from '../page/model.js';
 import type { Report } from '../report.js';
 import { colourlessStory } from '../terminal/failure.js';
 import { plain } from '../terminal/text.js';
-import { explained, having } from '../wording.js';
+import { explained, having, pastBug, titleOf } from '../wording.js';
 
 export interface Judged {
   report: Report;
@@ -39,14 +40,14 @@ function assertHeld(verdict: Verdict, reason: string, story = ''): void {
 async function tellAllureOfScenario({ runs }: Judged, finding: PlacedFinding): Promise<void> {
   const { scenario, verdict, reason, cluster, evidence = [] } = finding;
   const run = runs[finding.run];
+  // A green tick would read as if that line were in order.
+  const status = verdict === 'fail' ? allure.Status.FAILED : allure.Status.BROKEN;
   const told = allure.step(plain(`${scenario}: ${reason}`), async (step) => {
     await step.parameter('cluster', plain(cluster));
-    for (const { ms, actor, text, note } of evidence) {
-      const line = `${(ms / 1000).toFixed(2)} s  ${actor}  ${text}${note ? `  (${note})` : ''}`;
-      await allure.logStep(plain(line), note ? allure.Status.FAILED : allure.Status.PASSED);
-    }
+    for (const { ms, actor, text, note } of evidence)
+      await allure.logStep(plain(`${clock(ms)}  ${actor}  ${text}${note ? `  (${note})` : ''}`), status);
     for (const { name, text } of run && verdict !== 'pass' ? attachmentsOf(run, scenario) : [])
-      await allure.attachment(plain(name), text, 'text/plain');
+      await allure.attachment(plain(`${name} of ${scenario}`), text, 'text/plain');
     assertHeld(verdict, reason);
   });
   // The step keeps its status, and the other scenarios are told too.
@@ -64,7 +65,8 @@ async function tellAllure(judged: Judged, result: RequirementResult): Promise<vo
   await allure.parentSuite(suite);
   await allure.suite(role);
   await allure.tag(level);
-  if (bug) await allure.issue(bug, 'The bug that broke this promise');
+  await allure.parameter('implementation', plain(titleOf(judged.report)));
+  if (bug) await allure.link(bug, pastBug);
   for (const finding of findings) await tellAllureOfScenario(judged, finding);
 }
 
@@ -81,7 +83,7 @@ export function itHolds(id: string, binding: Binding): Mocha.Test {
     if (Reflect.get(globalThis, allureRuntimeKey)) await tellAllure(judged, result);
     const excused = result.verdict !== 'pass' && (result.failedAsExpected || !result.counted);
     if (result.verdict === 'skipped' || (binding.isGate && excused)) this.skip();
-    const stories = having(result.findings, 'fail').map((failure) => colourlessStory(judged.report, failure));
+    const stories = having(result.findings, result.verdict).map((finding) => colourlessStory(judged.report, finding));
     assertHeld(result.verdict, `${id}: ${explained(result)}`, stories.join('\n\n'));
   });
   // The waits have deadlines of their own.

@@ -1,9 +1,12 @@
 // Which lane an event belongs on, and the states that each lane shows.
 import type { EventOf, HistoryEvent } from '../../helpers/history/events.js';
 import type { History } from '../../helpers/history/history.js';
+import { requestInfo } from '../../helpers/kube/request-info.js';
 import { kindOfResource } from '../../helpers/openshift/extract.js';
 import type { Lane, Span } from './model.js';
 import { type State, stateOf } from './states.js';
+
+type Asked = Pick<EventOf<'request'>, 'resource' | 'key' | 'fieldSelector' | 'actor' | 'harness'>;
 
 const firstKinds = ['scenario', 'fault', 'role', 'MachineConfigPool', 'MachineSet'];
 const lastKinds = ['Machine', 'Node'];
@@ -63,6 +66,8 @@ export class Lanes {
     if ('node' in event && event.node) return this.lane('Node', event.node);
     if (event.type === 'object' || event.type === 'facts') return this.objectLane(event.kind, event.key);
     if (event.type === 'request') return this.requestLane(event);
+    if (event.type === 'refusal')
+      return this.requestLane({ ...event, resource: requestInfo(event.method, event.path)?.resource ?? '' });
     if (event.type === 'process') return this.lane('role', event.role);
     if (event.type === 'fault') return this.lane('fault', 'injected fault', String(event.id));
     return this.lane('scenario', 'scenario');
@@ -75,7 +80,7 @@ export class Lanes {
     return node ? this.lane('Node', node) : this.lane(kind, key);
   }
 
-  private requestLane({ resource, key, fieldSelector, actor, harness }: EventOf<'request'>): Lane {
+  private requestLane({ resource, key, fieldSelector, actor, harness }: Asked): Lane {
     const kind = kindOfResource(resource);
     const node = /(?:^|,)spec\.nodeName==?([^,]+)/.exec(fieldSelector ?? '')?.[1];
     if (kind && key) return this.objectLane(kind, key);

@@ -29,8 +29,8 @@ export interface Mark {
   actor: string;
   text: string;
   fields: Field[];
-  /** The log of the process that is closest to the event. */
-  log?: string;
+  /** The logs of the processes that are closest to the event. A daemon's request may be from any of several. */
+  logs: string[];
   /** Shown only on request: a read, or a write that its change already stands for. */
   quiet: boolean;
 }
@@ -40,12 +40,23 @@ export interface Failure {
   evidence: { seq: number; note?: string }[];
 }
 
+export interface PageLog {
+  name: string;
+  text: string;
+  /** In an excerpt: the number of the line that stands for the rest, and how far the file's later lines are ahead. */
+  gap?: { line: number; shift: number };
+  /** From each of these events on, that many lines of `text` had been written. Empty where nothing tells. */
+  positions: [seq: number, lines: number][];
+}
+
 export interface Timeline {
+  startedAt: string;
   lanes: Lane[];
   /** In the order of the history. */
   marks: Mark[];
+  /** Then the inconclusive findings that have evidence. */
   failures: Failure[];
-  logs: { name: string; text: string }[];
+  logs: PageLog[];
 }
 
 /** A place in the page: a scenario by its position, and perhaps one of its failures and events. */
@@ -53,20 +64,33 @@ export interface Address {
   scenario: number;
   failure?: number;
   seq?: number;
+  /** The name of the log that is open. */
+  log?: string;
+  filter?: string;
+  /** Quiet events are shown too. */
+  everything?: boolean;
+  zoom?: number;
 }
 
 export const scenarioAnchor = (scenario: number): string => `scenario-${scenario}`;
 export const dataAnchor = (scenario: number): string => `data-${scenario}`;
 
-export function linkTo({ scenario, failure, seq }: Address): string {
+export const profileAnchor = ({ suite, role }: { suite: string; role: string }): string => `${suite}:${role}`;
+
+export function linkTo({ scenario, failure, seq, log, filter, everything, zoom = 1 }: Address): string {
   const part = (name: string, value?: number): string => (value === undefined ? '' : `/${name}-${value}`);
-  return `#${scenarioAnchor(scenario)}${part('failure', failure)}${part('event', seq)}`;
+  const view = Object.entries({ log, filter, all: everything ? '1' : '', zoom: zoom === 1 ? '' : String(zoom) });
+  const query = new URLSearchParams(view.flatMap(([name, value]) => (value ? [[name, value]] : []))).toString();
+  return `#${scenarioAnchor(scenario)}${part('failure', failure)}${part('event', seq)}${query && `?${query}`}`;
 }
 
 export function addressIn(hash: string): Address | undefined {
-  const match = /^#scenario-(\d+)(?:\/failure-(\d+))?(?:\/event-(\d+))?$/.exec(hash);
+  const match = /^#scenario-(\d+)(?:\/failure-(\d+))?(?:\/event-(\d+))?(?:\?(.*))?$/.exec(hash);
   const [scenario, failure, seq] = [1, 2, 3].map((group) => (match?.[group] ? Number(match[group]) : undefined));
-  return scenario === undefined ? undefined : { scenario, failure, seq };
+  if (scenario === undefined) return undefined;
+  const query = new URLSearchParams(match?.[4]);
+  const [log, filter] = ['log', 'filter'].map((name) => query.get(name) ?? undefined);
+  return { scenario, failure, seq, log, filter, everything: query.has('all'), zoom: Number(query.get('zoom')) || 1 };
 }
 
 export const clock = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;

@@ -10,11 +10,12 @@ import { packageRoot } from '../../helpers/system/package.js';
 import { logsOf } from '../logs.js';
 import type { Report, ScenarioSummary } from '../report.js';
 import { plain } from '../terminal/text.js';
-import { catalogueOf, clustersOf, coverageNotice, tally, titleOf } from '../wording.js';
+import { catalogueOf, clustersOf, coverageNotice, tally, titleOf, unmetClaim } from '../wording.js';
 import { dataAnchor } from './model.js';
 import { failuresIn } from './places.js';
 import { Certification, Scenarios } from './record.js';
-import { Failures, Profiles, type Props, Requirements } from './results.js';
+import { Profiles, type Props, Requirements } from './results.js';
+import { Stories } from './story.js';
 import { buildTimeline } from './timeline.js';
 
 const built = (name: string): string => readFileSync(join(packageRoot, 'dist/reports/page/browser', name), 'utf8');
@@ -48,29 +49,42 @@ function Heading({ report }: Props): JSX.Element {
       </h1>
       <p class="aside">{plain(facts.join(' · '))}</p>
       {notice && <p>{notice}</p>}
+      {report.profiles
+        .flatMap((profile) => unmetClaim(report, profile) ?? [])
+        .map((claim) => (
+          <p>{plain(claim)}</p>
+        ))}
     </header>
+  );
+}
+
+/** The page may run `script` and nothing else, and load nothing. */
+export function Head({ title, script }: { title: string; script?: string }): JSX.Element {
+  const scripts = script ? `'sha256-${createHash('sha256').update(script).digest('base64')}'` : "'none'";
+  const policy = `default-src 'none'; script-src ${scripts}; style-src 'unsafe-inline'; img-src data:`;
+  return (
+    <head>
+      <meta charset="utf-8" />
+      <meta name="viewport" content="width=device-width, initial-scale=1" />
+      <meta http-equiv="Content-Security-Policy" content={policy} />
+      <title>{title}</title>
+      <link rel="icon" href="data:," />
+      <style dangerouslySetInnerHTML={{ __html: built('style.css') }} />
+    </head>
   );
 }
 
 export function pageHtml(report: Report, runs: readonly SavedRun[]): string {
   const script = built('main.js');
-  const scriptDigest = createHash('sha256').update(script).digest('base64');
-  const policy = `default-src 'none'; script-src 'sha256-${scriptDigest}'; style-src 'unsafe-inline'; img-src data:`;
   const page = (
     <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <meta http-equiv="Content-Security-Policy" content={policy} />
-        <title>{`${plain(titleOf(report))}: node lifecycle conformance`}</title>
-        <link rel="icon" href="data:," />
-        <style dangerouslySetInnerHTML={{ __html: built('style.css') }} />
-      </head>
+      <Head title={`${plain(titleOf(report))}: node lifecycle conformance`} script={script} />
       <body>
         <Heading report={report} />
         <main>
           <Profiles report={report} />
-          <Failures report={report} />
+          <Stories report={report} verdict="fail" />
+          <Stories report={report} verdict="inconclusive" />
           <Requirements report={report} />
           <Scenarios report={report} />
           <Certification report={report} />

@@ -1,9 +1,23 @@
 // The part of the page that says what ran: scenarios, the implementation and the digests.
 import type { JSX } from 'preact';
 import { seconds } from '../../helpers/history/narrate.js';
-import type { ScenarioSummary } from '../report.js';
+import type { ProfileResult } from '../../helpers/verdicts/judge.js';
+import type { Report, ScenarioSummary } from '../report.js';
+import { rightsLines } from '../rights.js';
 import { plain } from '../terminal/text.js';
-import { catalogueOf, clustersOf, digestCaveat, having, standInsOf, timingsOf } from '../wording.js';
+import {
+  catalogueOf,
+  clustersOf,
+  digestCaveat,
+  fakeHostsNotice,
+  having,
+  hostsOf,
+  profileLabel,
+  scenariosOf,
+  settingsOf,
+  standInsOf,
+  timingsOf,
+} from '../wording.js';
 import { scenarioAnchor } from './model.js';
 import { findingsIn } from './places.js';
 import { type Props, Result } from './results.js';
@@ -19,6 +33,9 @@ function Scenario({ report, scenario, index }: Props & { scenario: ScenarioSumma
         <Result is={worst ?? 'skipped'} /> {id.split('/')[0]}: {plain(title)} <small>{plain(facts.join(', '))}</small>
       </summary>
       <ul class="findings">
+        <li>
+          <code>{id}</code>
+        </li>
         {findings.map(({ verdict, requirement, reason }) => (
           <li>
             <Result is={verdict} /> <code>{requirement}</code> {plain(reason)}
@@ -39,6 +56,9 @@ export function Scenarios({ report }: Props): JSX.Element {
     <section id="scenarios">
       <h2>Scenarios</h2>
       <noscript>The time lines need JavaScript.</noscript>
+      <p class="notice" role="alert" hidden>
+        This report has no such scenario. The link may be from another run.
+      </p>
       {report.scenarios.map((scenario, index) => (
         <Scenario report={report} scenario={scenario} index={index} />
       ))}
@@ -59,6 +79,14 @@ function Pairs({ pairs }: { pairs: [string, string][] }): JSX.Element {
   );
 }
 
+/** A role may be judged in one profile, and stood in for in another. */
+function standInsPair(report: Report, profile: ProfileResult): [string, string][] {
+  const scenarios = scenariosOf(report, profile);
+  return scenarios.length > 0
+    ? [[profileLabel(profile), `stand-ins: ${standInsOf(scenarios).join('; ') || 'none'}`]]
+    : [];
+}
+
 export function Certification({ report }: Props): JSX.Element {
   const { target, suiteVersion, scenarios, runs, digests } = report;
   const pairs: [string, string][] = [
@@ -66,9 +94,11 @@ export function Certification({ report }: Props): JSX.Element {
     ...Object.entries(target.identity),
     ['roles', target.roles.join(', ')],
     ...Object.entries(target.digests).map(([name, digest]): [string, string] => [name, `sha256:${digest}`]),
+    ...settingsOf(report).map((setting): [string, string] => ['--set', setting]),
     ['suite', `nlc ${suiteVersion}, ${catalogueOf(report)}`],
     ['cluster', clustersOf(scenarios).join('; ')],
-    ['stand-ins', standInsOf(scenarios).join('; ') || 'none'],
+    ...(hostsOf(scenarios).includes('fake') ? [['hosts', fakeHostsNotice] as [string, string]] : []),
+    ...report.profiles.flatMap((profile) => standInsPair(report, profile)),
     ['timing', timingsOf(scenarios).join('; ')],
     ...runs.map(({ startedAt, cluster, seed, shard }): [string, string] => [
       'run',
@@ -79,6 +109,9 @@ export function Certification({ report }: Props): JSX.Element {
     <section id="certification">
       <h2>What was judged</h2>
       <Pairs pairs={pairs} />
+      {rightsLines(report.rights).map((line) => (
+        <p>{plain(line)}</p>
+      ))}
       <h2>Evidence</h2>
       <p>
         <code>nlc check</code> compares these SHA-256 digests with the files, and judges them again. {digestCaveat}

@@ -1,11 +1,11 @@
-// The part of the page that gives results: profiles, failures and requirements.
+// The part of the page that gives results: profiles and requirements.
 import type { JSX } from 'preact';
 import type { PlacedFinding, RequirementResult } from '../../helpers/verdicts/judge.js';
 import type { Report } from '../report.js';
 import { plain } from '../terminal/text.js';
-import { againCommand, explained, having, profileName, remarkOn, requirementsOf, verdicts } from '../wording.js';
-import { clock, linkTo } from './model.js';
-import { addressOf } from './places.js';
+import { explained, having, profileLabel, remarkOnProfile, requirementsOf, verdicts } from '../wording.js';
+import { linkTo, profileAnchor } from './model.js';
+import { addressOf, storyOf } from './places.js';
 
 export interface Props {
   report: Report;
@@ -19,6 +19,14 @@ function ScenarioLink({ report, finding }: Props & { finding: PlacedFinding }): 
   return address ? <a href={linkTo({ ...address, seq: finding.evidence?.at(-1)?.seq })}>{name}</a> : <>{name}</>;
 }
 
+export function ScenarioLinks({ report, findings }: Props & { findings: PlacedFinding[] }): JSX.Element {
+  const links = findings.map((finding, index) => [
+    index > 0 && ', ',
+    <ScenarioLink report={report} finding={finding} />,
+  ]);
+  return <>{links}</>;
+}
+
 export function Profiles({ report }: Props): JSX.Element {
   return (
     <ul class="profiles" aria-label="Profiles">
@@ -30,8 +38,9 @@ export function Profiles({ report }: Props): JSX.Element {
           return present.map((verdict) => `${having(own, verdict).length} ${verdict}`).join(', ');
         };
         return (
-          <li class={profile.result}>
-            <strong>{profileName(profile)}</strong> <Result is={profile.result} />
+          <li class={profile.result} id={profileAnchor(profile)}>
+            <strong>{plain(profileLabel(profile))}</strong> <Result is={profile.result} />
+            <small>{remarkOnProfile(report, profile)}</small>
             <small>core: {counts('core')}</small>
             {counts('extended') && <small>extended: {counts('extended')}</small>}
           </li>
@@ -41,77 +50,27 @@ export function Profiles({ report }: Props): JSX.Element {
   );
 }
 
-function Failure({ report, result }: Props & { result: RequirementResult }): JSX.Element | null {
-  const [failure, ...others] = having(result.findings, 'fail');
-  const address = failure && addressOf(report, failure);
-  if (!failure || !address) return null;
-  const remark = remarkOn(result);
-  return (
-    <article class="failure" id={result.id}>
-      <h3>
-        <code>{result.id}</code> {plain(failure.reason)}
-      </h3>
-      <p>
-        Promise: {result.promise} {result.bug && <a href={result.bug}>A public bug that broke it</a>}{' '}
-        {remark && <em>({plain(remark)})</em>}
-      </p>
-      <div class="glance" data-address={linkTo(address)} />
-      <ol class="evidence">
-        {failure.evidence?.map(({ seq, ms, actor, text, note }) => (
-          <li>
-            <a href={linkTo({ ...address, seq })}>
-              <time>{clock(ms)}</time> <b>{plain(actor)}</b>{' '}
-              <span>
-                {plain(text)} {note && <mark>{plain(note)}</mark>}
-              </span>
-            </a>
-          </li>
-        ))}
-      </ol>
-      <p class="aside">
-        In <ScenarioLink report={report} finding={failure} />
-        {others.map((other) => (
-          <>
-            , <ScenarioLink report={report} finding={other} />
-          </>
-        ))}
-        <br />
-        Again: <code>{plain(againCommand(report.runs[failure.run]?.again ?? [], result.id, failure.schedule))}</code>
-      </p>
-    </article>
-  );
-}
-
-export function Failures({ report }: Props): JSX.Element | null {
-  const weight = ({ counted, failedAsExpected }: RequirementResult): number => Number(counted && !failedAsExpected);
-  const failed = having(report.requirements, 'fail').sort((a, b) => weight(b) - weight(a));
-  if (failed.length === 0) return null;
-  return (
-    <section id="failures">
-      <h2>Failures</h2>
-      {failed.map((result) => (
-        <Failure report={report} result={result} />
-      ))}
-    </section>
-  );
-}
-
 function RequirementRow({ report, result }: Props & { result: RequirementResult }): JSX.Element {
   const { id, verdict, level, promise, clusters, findings } = result;
-  const [doubt] = verdict === 'inconclusive' ? having(findings, verdict) : [];
-  const address = doubt && addressOf(report, doubt);
-  const link = verdict === 'fail' ? `#${id}` : address && linkTo(address);
+  const hasStory = storyOf(report, result) !== undefined;
   return (
-    <tr>
+    <tr id={hasStory ? undefined : id}>
       <td>
         <Result is={verdict} />
       </td>
       <td>
-        <code>{link ? <a href={link}>{id}</a> : id}</code>
+        <code>{hasStory ? <a href={`#${id}`}>{id}</a> : id}</code>
         {verdict !== 'skipped' && <small>{promise}</small>}
       </td>
       <td>{level}</td>
-      <td>{plain(explained(result))}</td>
+      <td>
+        {plain(explained(result))}
+        {verdict === 'pass' && (
+          <small class="where">
+            In <ScenarioLinks report={report} findings={findings} />
+          </small>
+        )}
+      </td>
       <td>{plain(clusters.join(', '))}</td>
     </tr>
   );

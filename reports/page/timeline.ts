@@ -1,17 +1,18 @@
-import type { EventOf, HistoryEvent } from '../../helpers/history/events.js';
-import type { History } from '../../helpers/history/history.js';
-import { changedFacts, narrate, type Narration } from '../../helpers/history/narrate.js';
-import { isWrite } from '../../helpers/kube/request-info.js';
+import type { HistoryEvent } from '../../helpers/history/events.js';
+import { append, type History } from '../../helpers/history/history.js';
+import { changedFacts, isQuiet, narrate, type Narration } from '../../helpers/history/narrate.js';
 import type { Finding } from '../../helpers/verdicts/finding.js';
 import type { Log } from '../logs.js';
 import { plain } from '../terminal/text.js';
 import { Lanes } from './lanes.js';
+import { withPositions } from './log-positions.js';
 import type { Field, Mark, Shape, Timeline } from './model.js';
 
 const shapes: Record<string, Shape> = {
   object: 'change',
   facts: 'change',
   request: 'request',
+  refusal: 'request',
   host: 'host',
   process: 'process',
 };
@@ -32,7 +33,7 @@ function narration(history: History, event: HistoryEvent): Narration {
 function fieldsOf(history: History, event: HistoryEvent): Field[] {
   const plainFields = (source: object): Field[] => Object.entries(source).map(([name, value]) => [name, shown(value)]);
   const change = history.changeFor(event);
-  if (!change) return plainFields(event).filter(([name]) => name !== 'seq' && name !== 'ms');
+  if (!change) return plainFields(event).filter(([name]) => !['seq', 'ms', 'logged'].includes(name));
   const { before, after, rv } = change;
   const earlier = new Map<string, unknown>(Object.entries(before ?? {}));
   const changed = (before && after ? changedFacts(before, after) : []).map(([name, value]): Field => [
@@ -44,21 +45,20 @@ function fieldsOf(history: History, event: HistoryEvent): Field[] {
   return [...changed, ...others, ['rv', String(rv)]];
 }
 
-function isQuiet(event: HistoryEvent): boolean {
-  if (event.type === 'host') return event.effect === 'read';
-  if (event.type !== 'request') return event.type === 'sync';
-  const refused = (event.status ?? 0) >= 400 && isWrite(event.verb) && !event.harness;
-  return !event.fault && !refused;
-}
-
-/** The log of the process on the event's node, else of the role that acted, else of the first that started. */
-function logFinder(history: History): (actor: string, node: string) => string | undefined {
+/** The log of the process that acted, else of the one on the event's node, else of the first that started. */
+function logFinder(history: History): (actor: string, node: string) => string[] {
   const starts = history.of('process').filter(({ what }) => what === 'started');
-  const keyOf = ({ role, node }: EventOf<'process'>): string => `${role} ${node ?? ''}`;
-  const byProcess = new Map(starts.map((start) => [keyOf(start), start.detail]));
-  const byNode = new Map(starts.map(({ node, detail }) => [node, detail]));
-  return (actor, node) =>
-    byProcess.get(`${actor} ${node}`) ?? byProcess.get(`${actor} `) ?? byNode.get(node) ?? starts[0]?.detail;
+  const byRole = new Map<string, string[]>();
+  for (const { role, detail } of new Map(starts.map((start) => [start.detail, start])).values())
+    append(byRole, role, detail);
+  const byNode = new Map(starts.map(({ node, role, detail }) => [node, { role, detail }]));
+  return (actor, node) => {
+    const [own, there] = [byRole.get(actor), byNode.get(node)];
+    if (there && (!own || there.role === actor)) return [there.detail];
+    if (own) return own;
+    // A role that the harness plays has no log, and another's must not pass for it.
+    return actor in history.header.roles ? [] : starts.slice(0, 1).map(({ detail }) => detail);
+  };
 }
 
 export function buildTimeline(history: History, failures: Finding[], logs: Log[]): Timeline {
@@ -77,17 +77,18 @@ export function buildTimeline(history: History, failures: Finding[], logs: Log[]
       actor: plain(actor),
       text: plain(text),
       fields: fieldsOf(history, event),
-      log: logOf(actor, lane.name),
-      quiet: isQuiet(event),
+      logs: logOf(actor, lane.name),
+      quiet: isQuiet(history, event),
     };
   });
   return {
+    startedAt: history.header.startedAt,
     lanes: sorted,
     marks,
     failures: failures.map(({ requirement, evidence = [] }) => ({
       requirement,
       evidence: evidence.map(({ seq, note }) => ({ seq, note })),
     })),
-    logs,
+    logs: logs.map((log) => withPositions(history, log)),
   };
 }

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import type { RequirementResult } from '../../helpers/verdicts/judge.js';
 import { reportFiles } from '../layout.js';
 import type { Report } from '../report.js';
-import { catalogueOf, explained, profileName, coverageNotice, tally, timingsOf } from '../wording.js';
+import { rightsLines } from '../rights.js';
+import { catalogueOf, explained, profileLabel, coverageNotice, tally, timingsOf, unmetClaim } from '../wording.js';
 import { mark, paint, plain } from './text.js';
 
 function skippedLines(results: RequirementResult[]): string[] {
@@ -28,8 +29,13 @@ export function summary(report: Report): string {
     ...skippedLines(requirements),
     '',
     ...profiles
-      .filter(({ suite, role }) => judged.some((result) => result.suite === suite && result.role === role))
-      .map((profile) => `${profileName(profile)} is ${paint('bold', profile.result)}`),
+      .filter(
+        ({ suite, role, claimed }) =>
+          claimed === true || judged.some((result) => result.suite === suite && result.role === role),
+      )
+      .map((profile) => `${plain(profileLabel(profile))} is ${paint('bold', profile.result)}`),
+    ...profiles.flatMap((profile) => unmetClaim(report, profile) ?? []).map(plain),
+    ...rightsLines(report.rights, { short: true }).map(plain),
     ...(notice ? [notice] : []),
     paint('dim', `Held to ${plain(catalogueOf(report))}`),
     ...(timings.length > 0 ? [paint('dim', `Timing: ${timings.join('; ')}`)] : []),

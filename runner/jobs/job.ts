@@ -1,11 +1,23 @@
 // A job is plain data, so that any worker can play it.
+import type { StreamLine } from '../../helpers/harness/commentary.js';
 import type { ClusterAccess } from '../../helpers/harness/env.js';
+import type { ManualHooks } from '../../helpers/harness/manual-role.js';
 import type { Role } from '../../helpers/history/events.js';
 import type { Certificate } from '../../helpers/system/certificate.js';
 import type { Finding } from '../../helpers/verdicts/finding.js';
 import type { Target } from '../../targets/target.js';
 import type { StepSpans } from '../explore/points.js';
 import type { Schedule } from '../explore/schedule.js';
+
+/** How `nlc dev` plays a scenario. */
+export interface Debugging {
+  /** No wait expires. */
+  noDeadlines?: boolean;
+  /** Events and the lines of logs are told as they come. */
+  stream?: boolean;
+  /** The credential of each role that the user starts. */
+  tokens: Partial<Record<Role, string>>;
+}
 
 /** One target to be judged. A pool can serve several, as in the self-test. */
 export interface TargetRun {
@@ -17,6 +29,7 @@ export interface TargetRun {
   nodes: number;
   /** A scenario that fails goes on running. */
   keep: boolean;
+  debugging?: Debugging;
 }
 
 type Task =
@@ -44,11 +57,15 @@ export interface JobResult {
   kept?: string;
 }
 
-export type ToWorker = { type: 'play'; job: Job; place: Place } | { type: 'stop' };
+export type ToWorker = { type: 'play'; job: Job; place: Place } | { type: 'stop' } | { type: 'killed' };
 
 export type FromWorker =
   | { type: 'waiting'; goal: string }
   | { type: 'failure'; finding: Finding }
+  | { type: 'stream'; lines: StreamLine[] }
+  | { type: 'start-role'; args: Parameters<ManualHooks['start']> }
+  /** It is answered with `killed`. */
+  | { type: 'kill-role'; role: Role }
   | { type: 'done'; result: JobResult }
   /** `setup` marks a mistake that the user can correct, and that would meet every job. */
   | { type: 'error'; message: string; setup: boolean };

@@ -9,18 +9,19 @@ import { Scratch } from '../../helpers/system/scratch.js';
 import { rolesFor } from '../../targets/launcher.js';
 import type { Catalogue } from '../catalogue.js';
 import { tryFirstStart } from './first-start.js';
+import type { SessionHooks } from './instrument.js';
 import type { Job, JobResult, Place } from './job.js';
 import { runScenario } from './scenario.js';
 import { runTrial } from './trial.js';
 
-export interface JobListener extends Listener {
+export interface JobListener extends Listener, SessionHooks {
   /** The scenario has failed and is to be kept. It runs until this resolves. */
   onKept(result: JobResult): Promise<unknown>;
 }
 
 /** Plays any job, in this process. */
 export async function playJob(job: Job, place: Place, catalogue: Catalogue, listener: JobListener): Promise<JobResult> {
-  const { target, standIn, seed, nodes, keep } = job.run;
+  const { target, standIn, seed, nodes, keep, debugging } = job.run;
   const { cluster, certificate } = place;
   const scratch = new Scratch(place.scratch);
   const envFor = (role: Role, folder: string): ScenarioEnv => {
@@ -46,6 +47,7 @@ export async function playJob(job: Job, place: Place, catalogue: Catalogue, list
   if (!scenario) throw new Error(`unknown scenario ${job.id}`);
   const { findings, clean } = await runScenario(scenario, envFor(scenario.role, folder), selected, {
     ...listener,
+    session: debugging && { ...debugging, onStream: listener.onStream, manual: listener.manual },
     async onJudged({ findings }) {
       if (!keep || !findings.some(({ verdict }) => verdict === 'fail')) return;
       const kept = join(scratch.folder('kept'), 'kubeconfig');

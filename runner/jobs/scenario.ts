@@ -1,17 +1,19 @@
 import type { Need, RoleSet, ScenarioEnv } from '../../helpers/harness/env.js';
-import { Harness } from '../../helpers/harness/harness.js';
+import type { Harness } from '../../helpers/harness/harness.js';
 import { type Listener, play, type ScenarioResult } from '../../helpers/harness/play.js';
 import { startWatchdog } from '../../helpers/harness/watchdog.js';
 import { type Header, newHeader, type Role, type Timing } from '../../helpers/history/events.js';
 import { namesOf } from '../../helpers/history/own-facts.js';
-import { connect } from '../../helpers/kube/kubeconfig.js';
 import type { Requirement } from '../../helpers/verdicts/requirement.js';
 import { headerEntry, type Scenario } from '../../helpers/world/scenario.js';
 import { buildWorld } from '../../helpers/world/world.js';
+import { harnessFor, type Session } from './instrument.js';
 
 export interface LabListener extends Listener {
   /** The history is closed, and everything still runs until this resolves. */
   onJudged?(result: ScenarioResult): Promise<void>;
+  /** Only under `nlc dev`. */
+  session?: Session;
 }
 
 const nodesPerCap = 50;
@@ -61,9 +63,10 @@ export async function playInLab(
   selected: Requirement[],
   listener: LabListener,
 ): Promise<ScenarioResult & { clean: boolean }> {
-  const harness = new Harness(env, await connect(env.cluster.kubeconfig), header, (goal) => listener.onWait?.(goal));
+  const { harness, commentary } = await harnessFor(env, header, (goal) => listener.onWait?.(goal), listener.session);
   startWatchdog(harness);
   const result = await play(harness, () => script(harness), selected, listener);
+  commentary?.end();
   await listener.onJudged?.(result);
   return { ...result, clean: (await harness.close()) && harness.requests.storedBytes < mostInheritedBytes };
 }

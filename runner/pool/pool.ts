@@ -7,6 +7,7 @@ import { untilAborted } from '../../helpers/system/abort.js';
 import { type Certificate, loopbackCertificate } from '../../helpers/system/certificate.js';
 import { Scratch } from '../../helpers/system/scratch.js';
 import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
+import type { Target } from '../../targets/target.js';
 import type { Catalogue } from '../catalogue.js';
 import type { Job, JobResult, TargetRun } from '../jobs/job.js';
 import type { Control, RunListener } from '../listener.js';
@@ -24,6 +25,8 @@ export interface PoolSetup extends Control<Pick<RunListener, 'note' | 'warn'>> {
   roles: Role[];
   /** No more workers than this are of use. */
   jobCount: number;
+  /** For a caller whose kubeconfigs outlive the pool. */
+  certificate?: Certificate;
 }
 
 /** Plays each job in a worker process, on a cluster that no other job uses meanwhile. */
@@ -54,9 +57,10 @@ export class WorkerPool {
     let worker = this.idle.shift();
     if (!worker?.alive) worker = this.newWorker();
     const place = { cluster: cluster.access, certificate, scratch: scratch.path };
+    let refusal: SetupError | undefined;
     const result = await worker.play(job, place, watching).catch((error: unknown) => {
-      if (error instanceof SetupError) throw error;
-      return listener.warn?.(`a worker broke: ${messageOf(error)}`);
+      if (error instanceof SetupError) refusal = error;
+      else listener.warn?.(`a worker broke: ${messageOf(error)}`);
     });
     signal.throwIfAborted();
     if (result?.kept) return result;
@@ -67,7 +71,14 @@ export class WorkerPool {
       if (worker.pid) scratch.endGroups(worker.pid);
     }
     this.clusters.release(cluster, result?.clean ?? false);
+    if (refusal) throw refusal;
     return result ?? undefined;
+  }
+
+  /** Replaces now what the next job would have to wait for. */
+  keepWarm(): void {
+    if (!this.idle.some(({ alive }) => alive)) this.idle.unshift(this.newWorker());
+    void this.clusters.acquire().then((cluster) => cluster && this.clusters.release(cluster, true));
   }
 
   /** Afterwards no history grows any more. */
@@ -91,6 +102,14 @@ async function tryFirstStarts(pool: WorkerPool, { runs: [run], roles }: PoolSetu
   await Promise.all(roles.map(tryOne));
 }
 
+/** What a cluster is prepared with for these targets. Targets that agree in it can share a pool. */
+export function clusterNeeds(targets: Target[]): unknown[] {
+  return targets.map(({ kinds, roles }) => [
+    kinds,
+    Object.values(roles).map(({ manifests, serviceAccount, serves }) => ({ manifests, serviceAccount, serves })),
+  ]);
+}
+
 /** Returns when `work` has ended or the signal has come, with nothing left running. */
 export async function withWorkerPool(setup: PoolSetup, work: (pool: WorkerPool) => Promise<unknown>): Promise<void> {
   const { options, catalogue, runs, jobCount, listener } = setup;
@@ -103,7 +122,7 @@ export async function withWorkerPool(setup: PoolSetup, work: (pool: WorkerPool) 
     const lab = labFor(options);
     const targets = runs.map(({ target }) => target);
     const extraKinds = [...targets.flatMap(({ kinds }) => kinds), ...customKinds(catalogue.facts)];
-    const making = loopbackCertificate();
+    const making = setup.certificate ? Promise.resolve(setup.certificate) : loopbackCertificate();
     const provider = await lab.provider({
       scratch,
       certificate: making,

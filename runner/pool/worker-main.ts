@@ -9,6 +9,7 @@ const catalogue = loadCatalogue(process.argv.slice(2));
 // Each job tells of it.
 catalogue.catch(() => undefined);
 const send = (message: FromWorker): void => void process.send?.(message, () => undefined);
+let onKilled: (() => void) | undefined;
 
 async function play(job: Job, place: Place, stop: AbortSignal): Promise<void> {
   const notNeeded = once(stop, 'abort');
@@ -17,6 +18,14 @@ async function play(job: Job, place: Place, stop: AbortSignal): Promise<void> {
       notNeeded,
       onWait: (goal) => send({ type: 'waiting', goal }),
       onFailure: (finding) => send({ type: 'failure', finding }),
+      onStream: (lines) => send({ type: 'stream', lines }),
+      manual: {
+        start: (...args) => send({ type: 'start-role', args }),
+        kill(role) {
+          send({ type: 'kill-role', role });
+          return new Promise((resolve) => (onKilled = resolve));
+        },
+      },
       onKept(kept) {
         send({ type: 'done', result: kept });
         return once(process, 'disconnect');
@@ -31,6 +40,7 @@ async function play(job: Job, place: Place, stop: AbortSignal): Promise<void> {
 let current = new AbortController();
 process.on('message', (message: ToWorker) => {
   if (message.type === 'stop') current.abort();
+  else if (message.type === 'killed') onKilled?.();
   else void play(message.job, message.place, (current = new AbortController()).signal);
 });
 process.on('disconnect', () => process.exit());

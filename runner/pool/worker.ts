@@ -1,6 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { StreamLine } from '../../helpers/harness/commentary.js';
+import type { ManualHooks } from '../../helpers/harness/manual-role.js';
 import { SetupError } from '../../helpers/system/setup-error.js';
 import type { Finding } from '../../helpers/verdicts/finding.js';
 import type { FromWorker, Job, JobResult, Place, ToWorker } from '../jobs/job.js';
@@ -11,6 +13,8 @@ export interface Watching {
   started?(): void;
   waiting?(goal: string): void;
   failed?(failure: Finding): void;
+  /** Under `nlc dev`. `pause` is called when the job has ended. */
+  session?: { manual: ManualHooks & { pause(): void }; streamed(lines: StreamLine[]): void };
 }
 
 // From source, as under plain Mocha in a clone, a worker needs the loader that this process has.
@@ -40,11 +44,16 @@ export class Worker {
 
   /** Undefined when the worker died. */
   async play(job: Job, place: Place, watching: Watching): Promise<JobResult | undefined> {
+    const { session } = watching;
     const stop = (): void => this.send({ type: 'stop' });
     const answered = new Promise<JobResult>((resolve, reject) => {
       this.child.on('message', (message: FromWorker) => {
         if (message.type === 'waiting') watching.waiting?.(message.goal);
         else if (message.type === 'failure') watching.failed?.(message.finding);
+        else if (message.type === 'stream') session?.streamed(message.lines);
+        else if (message.type === 'start-role') session?.manual.start(...message.args);
+        else if (message.type === 'kill-role')
+          void session?.manual.kill(message.role).then(() => this.send({ type: 'killed' }));
         else if (message.type === 'done') resolve(message.result);
         else reject(message.setup ? new SetupError(message.message) : new Error(message.message));
       });
@@ -57,6 +66,7 @@ export class Worker {
     } finally {
       watching.signal?.removeEventListener('abort', stop);
       this.child.removeAllListeners('message');
+      session?.manual.pause();
     }
   }
 

@@ -9,16 +9,17 @@ import { assertMergeable } from '../../reports/merge.js';
 import { buildReport, type Report } from '../../reports/report.js';
 import { changedEvidence, hasReports, type Verification, verify } from '../../reports/verify.js';
 import { writeReports } from '../../reports/write-reports.js';
-import { loadCatalogue } from '../catalogue.js';
+import { type Catalogue, loadCatalogue } from '../catalogue.js';
 import type { ReportOptions, SuiteOptions } from '../options.js';
 import { rewriteReports } from './conclude.js';
 import { prepareOutFolder } from './folder.js';
+import { explainFullDisk } from './full-disk.js';
 import { judgeSavedRun, readRuns } from './read.js';
 
 const isSame = (a: string, b: string): boolean => existsSync(a) && realpathSync(a) === realpathSync(b);
 
 /** Writing to `out` replaces the run that it holds, which must not be one that is being read. */
-function assertSpared(out: string, inputs: string[]): void {
+export function assertSpared(out: string, inputs: string[]): void {
   if (!existsSync(out)) return;
   const merged = join(realpathSync(out), mergedFolder) + sep;
   const lost = inputs.find((input) => isSame(out, input) || realpathSync(input).startsWith(merged));
@@ -35,7 +36,7 @@ const copiesOf = (runs: SavedRun[]): [string, string][] =>
     ]),
   );
 
-function copyRuns(runs: SavedRun[], out: string | undefined): string {
+export function copyRuns(runs: SavedRun[], out: string | undefined): string {
   const copies = copiesOf(runs);
   for (const run of runs) run.folder = realpathSync(run.folder);
   const folder = prepareOutFolder(
@@ -49,17 +50,20 @@ function copyRuns(runs: SavedRun[], out: string | undefined): string {
   return folder;
 }
 
+/** Warns if the evidence has changed since the folder's reports were written. */
+export function readUnchanged(folder: string, catalogue: Catalogue, warn: (message: string) => void): SavedRun[] {
+  const runs = readRuns(folder, catalogue, warn);
+  changedEvidence(folder, runs).forEach((change) => warn(`in ${folder}, ${change}`));
+  return runs;
+}
+
 export async function reportOn(
   folders: string[],
   { out, against, suite }: ReportOptions,
   warn: (message: string) => void,
 ): Promise<{ folder: string; report: Report; earlier?: Report }> {
   const catalogue = await loadCatalogue(suite);
-  const runs = folders.flatMap((folder) => {
-    const own = readRuns(folder, catalogue, warn);
-    changedEvidence(folder, own).forEach((change) => warn(`in ${folder}, ${change}`));
-    return own;
-  });
+  const runs = folders.flatMap((folder) => readUnchanged(folder, catalogue, warn));
   assertMergeable(runs);
   const earlier = against === undefined ? undefined : judgeSavedRun(against, catalogue, warn);
   const report = buildReport(catalogue.requirements, runs);
@@ -69,7 +73,9 @@ export async function reportOn(
     if (out !== undefined) assertSpared(out, against === undefined ? folders : [...folders, against]);
     folder = copyRuns(runs, out);
   }
-  await (hasOwnFolder(folder, allureFolder) ? rewriteReports : writeReports)(folder, report, runs, warn);
+  await (hasOwnFolder(folder, allureFolder) ? rewriteReports : writeReports)(folder, report, runs, warn).catch(
+    explainFullDisk(folder),
+  );
   return { folder, report, earlier };
 }
 

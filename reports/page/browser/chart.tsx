@@ -4,7 +4,7 @@ import { clock, type Failure, type Lane, type Mark, type Span } from '../model.j
 import { type Axis, axisFor } from './axis.js';
 
 const mostRoomyLanes = 32;
-const ticksPerScreen = 10;
+const pixelsPerTick = 70;
 const kindNames: Record<string, string> = { MachineConfigPool: 'pool', Node: '', scenario: '', fault: '', role: '' };
 
 interface ChartProps {
@@ -83,11 +83,11 @@ export function Chart({ lanes, marks, failure, alsoLanes, selected, zoom = 1, on
   };
   return (
     <div class={`chart ${rows.length > mostRoomyLanes ? 'dense' : ''}`} tabindex={-1} onClick={pick}>
-      <div class="sheet" style={{ width: `${zoom * 100}%` }}>
+      <div class="sheet" style={{ width: `max(100%, ${zoom} * max(100%, var(--names) + ${axis.width}px))` }}>
         <div class="lane axis">
           <div class="name">idle time is shortened</div>
           <div class="track">
-            {axis.ticks(ticksPerScreen * zoom).map(({ seq, ms }) => (
+            {axis.ticks((axis.width * zoom) / pixelsPerTick).map(({ seq, ms }) => (
               <span style={{ left: `${axis.at(seq)}%` }}>{clock(ms)}</span>
             ))}
           </div>

@@ -1,7 +1,7 @@
-// Fills the page's empty places with time lines, and follows links to events.
+// Fills the page's empty places with time lines. The address says which scenario is open, and all that it shows.
 import { render } from 'preact';
 import { type Address, addressIn, dataAnchor, linkTo, scenarioAnchor, type Timeline } from '../model.js';
-import { Explorer } from './explorer.js';
+import { Explorer, type Move } from './explorer.js';
 import { Glance } from './glance.js';
 
 const timelines = new Map<number, Promise<Timeline>>();
@@ -19,47 +19,103 @@ function timelineOf(scenario: number): Promise<Timeline> {
   return timeline;
 }
 
-let visits = 0;
+const scenarios = [...document.querySelectorAll<HTMLDetailsElement>('#scenarios details')];
+const notice = document.querySelector<HTMLElement>('#scenarios > .notice');
+// Browsers ignore a page that writes its address too often, as a key that is held down would.
+const restMs = 150;
+/** By hash, what the user left it by. */
+const departures = new Map<string, HTMLElement>();
+let shown: Address | undefined;
+let arrivals = 0;
+let writing: number | undefined;
 
-async function explore(address: Address): Promise<void> {
-  const details = document.getElementById(scenarioAnchor(address.scenario));
-  const place = details?.querySelector('.explorer');
-  if (!(details instanceof HTMLDetailsElement) || !place) return;
-  details.dataset.drawn = 'true';
-  details.open = true;
-  render(<Explorer key={++visits} timeline={await timelineOf(address.scenario)} address={address} />, place);
+async function show(address: Address | undefined): Promise<void> {
+  shown = address;
+  for (const [position, details] of scenarios.entries()) {
+    details.open = position === address?.scenario;
+    const place = details.querySelector('.explorer');
+    if (place && !details.open) render(null, place);
+  }
+  const place = address && scenarios[address.scenario]?.querySelector('.explorer');
+  if (!address || !place) return;
+  const timeline = await timelineOf(address.scenario);
+  if (shown === address) render(<Explorer timeline={timeline} address={address} arrival={arrivals} go={go} />, place);
+}
+
+function go(address: Address, move: Move): void {
+  clearTimeout(writing);
+  const write = (): void => history[move === 'step' ? 'pushState' : 'replaceState'](null, '', linkTo(address));
+  if (move === 'repeat') writing = setTimeout(write, restMs);
+  else if (linkTo(address) !== location.hash) write();
+  if (notice) notice.hidden = true;
+  void show(address);
 }
 
 async function follow(): Promise<void> {
-  const address = addressIn(location.hash);
-  if (!address) return;
-  await explore(address);
-  document.getElementById(scenarioAnchor(address.scenario))?.scrollIntoView();
+  clearTimeout(writing);
+  const { hash } = location;
+  const address = addressIn(hash);
+  const isLost = hash.startsWith('#scenario-') && !scenarios[address?.scenario ?? -1];
+  const wasOpen = shown !== undefined;
+  if (notice) notice.hidden = !isLost;
+  arrivals += 1;
+  await show(address);
+  const departure = address ? undefined : departures.get(hash);
+  departures.delete(hash);
+  if (isLost) notice?.scrollIntoView({ block: 'center' });
+  else if (address && address.seq === undefined) scenarios[address.scenario]?.scrollIntoView();
+  else if (departure) departure.focus();
+  // The scenario that has closed took its room with it.
+  else if (!address && wasOpen) (document.getElementById(hash.slice(1)) ?? document.body).scrollIntoView();
 }
 
-function goTo(address: Address): void {
-  if (location.hash === linkTo(address)) void follow();
-  else location.hash = linkTo(address);
+function jump(hash: string): void {
+  if (location.hash === hash) void follow();
+  else location.hash = hash;
 }
 
 async function drawGlance(place: HTMLElement): Promise<void> {
   const address = addressIn(place.dataset.address ?? '');
   if (!address) return;
   const timeline = await timelineOf(address.scenario);
-  render(<Glance timeline={timeline} failure={address.failure} onPick={(seq) => goTo({ ...address, seq })} />, place);
+  const onPick = (seq: number): void => jump(linkTo({ ...address, seq }));
+  render(<Glance timeline={timeline} failure={address.failure} onPick={onPick} />, place);
 }
 
-for (const details of document.querySelectorAll('details')) {
-  details.addEventListener('toggle', () => {
-    const address = addressIn(`#${details.id}`);
-    if (address && !details.dataset.drawn) void explore(address);
-  });
+function toggled(details: HTMLDetailsElement, scenario: number): void {
+  if (details.open === (shown?.scenario === scenario)) return;
+  if (details.open) {
+    const summary = details.querySelector('summary');
+    if (summary && !shown) departures.set(location.hash, summary);
+    go({ scenario }, 'step');
+    summary?.scrollIntoView({ block: 'nearest' });
+  } else {
+    history.pushState(null, '', '#scenarios');
+    void show(undefined);
+  }
 }
 
-// A link to the place where the page already is changes no hash.
-document.addEventListener('click', ({ target }) => {
-  if (target instanceof Element && target.closest('a')?.hash === location.hash) void follow();
-});
+// Before this script came, the user may have opened one.
+const opened = scenarios.findIndex(({ open }) => open);
+if (opened >= 0 && !addressIn(location.hash)) history.pushState(null, '', `#${scenarioAnchor(opened)}`);
+scenarios.forEach((details, position) => details.addEventListener('toggle', () => toggled(details, position)));
+
+document.addEventListener(
+  'click',
+  ({ target }) => {
+    const source = target instanceof Element ? target.closest<HTMLElement>('a[href^="#"], .glance .mark') : null;
+    if (!source) return;
+    // A link to the place where the page already is changes no hash.
+    if (source instanceof HTMLAnchorElement && source.hash === location.hash) return void follow();
+    if (source instanceof HTMLAnchorElement) departures.delete(source.hash);
+    departures.set(location.hash, source);
+  },
+  { capture: true },
+);
 addEventListener('hashchange', () => void follow());
 
-void Promise.all([...document.querySelectorAll<HTMLElement>('.glance')].map(drawGlance)).then(follow);
+void Promise.all([...document.querySelectorAll<HTMLElement>('.glance')].map(drawGlance)).then(async () => {
+  // The glances have pushed the browser's own target down.
+  if (!addressIn(location.hash)) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  await follow();
+});

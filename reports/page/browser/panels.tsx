@@ -1,15 +1,29 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import { clock, type Mark, type Timeline } from '../model.js';
+import { clock, type Mark } from '../model.js';
 
-export function EventPanel({ mark, note, onLog }: { mark: Mark; note?: string; onLog?: () => void }): JSX.Element {
+/** Also in clock time, which is what logs give. */
+export function When({ mark, startedAt }: { mark: Mark; startedAt: string }): JSX.Element {
+  const time = new Date(Date.parse(startedAt) + mark.ms).toJSON() as string | null;
+  return <time>{[clock(mark.ms), time && `(${time.slice(11, -1)} UTC)`].filter(Boolean).join(' ')}</time>;
+}
+
+interface EventPanelProps {
+  mark: Mark;
+  startedAt: string;
+  note?: string;
+  logs: string[];
+  onLog: (name: string) => void;
+}
+
+export function EventPanel({ mark, startedAt, note, logs, onLog }: EventPanelProps): JSX.Element {
   return (
     <div class="event">
       <p aria-live="polite">
-        <time>{clock(mark.ms)}</time> <b>{mark.actor}</b> {mark.text} {note && <mark>{note}</mark>}
+        <When mark={mark} startedAt={startedAt} /> <b>{mark.actor}</b> {mark.text} {note && <mark>{note}</mark>}
       </p>
       <p class="aside">
-        Line {mark.seq + 2} of history.jsonl {onLog && <button onClick={onLog}>Open {mark.log}</button>}
+        Line {mark.seq + 2} of history.jsonl{' '}
+        {logs.map((name) => [<button onClick={() => onLog(name)}>Open {name}</button>, ' '])}
       </p>
       <dl>
         {mark.fields.map(([name, value, earlier]) => (
@@ -22,20 +36,5 @@ export function EventPanel({ mark, note, onLog }: { mark: Mark; note?: string; o
         ))}
       </dl>
     </div>
-  );
-}
-
-export function LogDialog({ log, onClose }: { log: Timeline['logs'][number]; onClose: () => void }): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog ref={dialog} onClose={onClose} aria-label={log.name}>
-      <form method="dialog">
-        <strong>{log.name}</strong> <button>Close</button>
-      </form>
-      <pre tabindex={0} autofocus>
-        {log.text}
-      </pre>
-    </dialog>
   );
 }
