@@ -31,7 +31,11 @@ function outcome(report: Report, result: RequirementResult): object {
     case 'fail':
       return { failure: { ...message, '#': text(findings.map((one) => colourlessStory(report, one)).join('\n\n')) } };
     case 'inconclusive':
-      return { error: { ...message, '@type': 'inconclusive', '#': text(lines) } };
+      // Prow counts an error as a failure, but shows none of its text.
+      return {
+        error: { ...message, '@type': 'inconclusive', '#': text(lines) },
+        'system-err': text(`inconclusive: ${explained(result)}`),
+      };
     case 'skipped':
       return { skipped: message };
     case 'pass':

@@ -1,17 +1,21 @@
 // Compares what a folder's reports claim with what its evidence gives.
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { parse } from 'yaml';
 import { z } from 'zod';
 import { parseStored, readStored } from '../helpers/history/reader.js';
 import { type SavedRun, sha256 } from '../helpers/history/saved-run.js';
 import { SetupError } from '../helpers/system/setup-error.js';
+import { textOf } from '../helpers/system/user-file.js';
+import { kubectlRules, parseYaml } from '../helpers/system/yaml-document.js';
 import type { Requirement } from '../helpers/verdicts/requirement.js';
 import { certificateOf, certificateVersion } from './certificate.js';
 import { reportFiles, runPath } from './layout.js';
 import { buildReport, evidenceDigests, type Report } from './report.js';
 import { profileName } from './wording.js';
+
+const bytesAtOnce = 1024 * 1024;
 
 const digests = z.record(z.string(), z.string());
 
@@ -80,6 +84,34 @@ function readClaims(folder: string): Claims {
   return parseStored(claimsSchema, readStored(path).toString(), path, 1);
 }
 
+/** Git may give a text file other line ends, which changes nothing that it says. Such a file gets its listed digest. */
+function asListed(
+  folder: string,
+  listed: Record<string, string>,
+  found: Record<string, string>,
+): Record<string, string> {
+  const differsInLineEnds = (file: string): boolean => {
+    const content = readStored(join(folder, file));
+    return ['\n', '\r\n'].some((lineEnd) => digestWith(lineEnd, content) === listed[file]);
+  };
+  return Object.fromEntries(
+    Object.entries(found).map(([file, digest]) => {
+      const own = listed[file];
+      return [file, own !== undefined && own !== digest && differsInLineEnds(file) ? own : digest];
+    }),
+  );
+}
+
+function digestWith(lineEnd: string, content: Buffer): string {
+  const hash = createHash('sha256');
+  for (let [start, end] = [0, 0]; start < content.length; start = end) {
+    end = start + bytesAtOnce;
+    if (content[end] === 10) end++;
+    hash.update(content.toString('latin1', start, end).replace(/\r?\n/g, lineEnd), 'latin1');
+  }
+  return hash.digest('hex');
+}
+
 /** Pairs of a file and what happened to it. */
 function fileChanges(listed: Record<string, string>, found: Record<string, string>): [string, string][] {
   return Object.keys({ ...listed, ...found })
@@ -96,16 +128,19 @@ function reportChanges(folder: string, listed: Record<string, string>): [string,
     (file) => file !== reportFiles.json && existsSync(join(folder, file)),
   );
   const found = Object.fromEntries(present.map((file) => [file, sha256(readStored(join(folder, file)))]));
-  return fileChanges(listed, found).filter(([file]) => file in found);
+  return fileChanges(listed, asListed(folder, listed, found)).filter(([file]) => file in found);
 }
+
+const asYaml = ({ value }: { value: unknown }): unknown => value;
 
 function certificateMismatches(folder: string, report: Report): string[] {
   const path = join(folder, reportFiles.certificate);
   if (!existsSync(path)) return [];
-  const text = readStored(path).toString();
   let json: string;
   try {
-    json = JSON.stringify(parse(text, { logLevel: 'error' }));
+    const rules = { ...kubectlRules, uniqueKeys: true, key: asYaml, value: asYaml };
+    const documents = parseYaml(textOf(readStored(path), path), path, rules);
+    json = JSON.stringify(documents.length === 1 ? documents[0]?.value : null);
   } catch {
     throw new SetupError(`${path} is damaged: it is not YAML. Restore it from a copy, or run nlc report.`);
   }
@@ -150,7 +185,8 @@ export function verify(
   const idsOf = (all: { id: string }[]): string[] => all.map(({ id }) => id);
   const report = isDeepStrictEqual(idsOf(then), idsOf(now.requirements)) ? now : buildReport(then, runs);
   const { digests: found, ...actual } = claimsSchema.parse(asStored(report));
-  const files = [...fileChanges(listed, found), ...reportChanges(folder, reports)];
+  const evidence = asListed(folder, listed, found);
+  const files = [...fileChanges(listed, evidence), ...reportChanges(folder, reports)];
   const cutOff = runs.flatMap((run, index) => run.cutOff.map((file) => runPath(index, runs.length) + file));
   const differences = [
     ...files.map(([, change]) => change),
@@ -159,7 +195,7 @@ export function verify(
   ];
   return {
     // Once something differs, the certificate would only say it again.
-    differences: differences.length > 0 ? differences : certificateMismatches(folder, report),
+    differences: differences.length > 0 ? differences : certificateMismatches(folder, { ...report, digests: evidence }),
     onlyCutOff: files.length > 0 && files.every(([file]) => cutOff.includes(file)),
   };
 }
@@ -167,7 +203,8 @@ export function verify(
 /** What was done to the evidence since a report on it was last written. A report that cannot be read says nothing. */
 export function changedEvidence(folder: string, runs: readonly SavedRun[]): string[] {
   try {
-    return fileChanges(readClaims(folder).digests, evidenceDigests(runs)).map(([, change]) => change);
+    const listed = readClaims(folder).digests;
+    return fileChanges(listed, asListed(folder, listed, evidenceDigests(runs))).map(([, change]) => change);
   } catch (error) {
     if (error instanceof SetupError) return [];
     throw error;

@@ -27,6 +27,14 @@ async function describeProgram(program: string): Promise<string> {
   return `${stdout.split('\n')[0]} at ${program}`;
 }
 
+/** An older one does not know the feature gate WatchList, and stops. */
+function whyTooOld(apiServer: string): string | undefined {
+  const [, minor] = /^Kubernetes v1\.(\d+)/.exec(apiServer) ?? [];
+  return Number(minor) < 27
+    ? `${apiServer} is too old. Name 1.27 or later with --assets, or leave it and KUBEBUILDER_ASSETS out to have one installed.`
+    : undefined;
+}
+
 async function controlPlane(folder: string | undefined): Promise<Diagnosis[]> {
   const assets = findAssets(folder);
   if (!assets) {
@@ -39,6 +47,8 @@ async function controlPlane(folder: string | undefined): Promise<Diagnosis[]> {
     ];
   }
   const versions = await Promise.all([assets.etcd, assets.apiServer].map(describeProgram));
+  const tooOld = whyTooOld(versions[1] ?? '');
+  if (tooOld) return [['fail', tooOld]];
   const startedAt = performance.now();
   await (await startControlPlane(assets, Scratch.create(), await loopbackCertificate())).stop();
   return [...versions, `The local control plane starts in ${seconds(performance.now() - startedAt)}`].map((text) => [

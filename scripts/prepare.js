@@ -16,7 +16,9 @@ const calledByInstall = process.env.npm_lifecycle_event === 'prepare';
 
 if (!calledByInstall && outdated) {
   console.error('Installing dependencies');
-  const install = spawnSync('npm', ['ci', '--include=dev', '--ignore-scripts'], { stdio: ['ignore', 2, 2] });
+  const install = spawnSync('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {
+    stdio: ['ignore', 2, 2],
+  });
   if (install.status !== 0) process.exit(2);
 }
 
@@ -36,6 +38,7 @@ const inputs = [
   'compat/moved.yaml',
   'scripts/prepare.js',
   'scripts/forwarders.js',
+  'scripts/node-fetch.js',
 ];
 const hash = createHash('sha256');
 for (const file of [...sources.sort(), ...inputs]) hash.update(file).update(readFileSync(file));
@@ -54,6 +57,8 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
     entryPoints: [bundled],
     bundle: true,
     minify: true,
+    // nlc sends requests itself. node-fetch would only load `punycode`, of which Node 22 and later warn.
+    alias: { 'node-fetch': './scripts/node-fetch.js' },
     banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
   });
   await build({

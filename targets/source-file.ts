@@ -1,4 +1,5 @@
 import type { Scalar } from 'yaml';
+import { backtrackingRemedy, backtracks } from '../helpers/system/pattern.js';
 import { type FieldPath, YamlFile } from '../helpers/system/yaml-file.js';
 import { asObjectField, asWritten } from '../helpers/system/yaml-scalars.js';
 import { type TargetFile, targetSchema } from './schema.js';
@@ -16,10 +17,27 @@ function scalar(word: Scalar, path: FieldPath): unknown {
   return inObject && !path.some((step) => textFields.has(step)) ? asObjectField(word) : asWritten(word);
 }
 
+/** These meet their first text in the middle of a scenario. */
+function hostPatternsIn({ roles = {} }: Partial<TargetFile>): [FieldPath, string][] {
+  return Object.entries(roles).flatMap(([name, role]) => [
+    ...(role?.host?.commands ?? []).map(({ args = '' }, index): [FieldPath, string] => [
+      ['roles', name, 'host', 'commands', index, 'args'],
+      args,
+    ]),
+    ...(role?.windowsHost?.commands ?? []).map(({ match }, index): [FieldPath, string] => [
+      ['roles', name, 'windowsHost', 'commands', index, 'match'],
+      match,
+    ]),
+  ]);
+}
+
 /** One target file. */
 export class SourceFile extends YamlFile<TargetFile> {
   constructor(path: string) {
     const remedy = 'Name a target file, or a built-in target.';
     super(path, { noun: 'a target file', schema: targetSchema, remedy, scalar });
+    for (const [field, source] of hostPatternsIn(this.content))
+      if (backtracks(source))
+        throw this.error(field, `backtracks without end on some commands. ${backtrackingRemedy}.`);
   }
 }

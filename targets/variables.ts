@@ -4,8 +4,9 @@ import { join, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import { indentLastLines } from '../helpers/system/last-lines.js';
 import { packageRoot } from '../helpers/system/package.js';
+import { matchPattern } from '../helpers/system/pattern.js';
 import { findProgram } from '../helpers/system/programs.js';
-import { SetupError, suggestion } from '../helpers/system/setup-error.js';
+import { messageOf, SetupError, suggestion } from '../helpers/system/setup-error.js';
 import { isMapping, type Layers } from './layers.js';
 import { fill, isLaunchVariable, launchVariables, placeholdersUnder } from './placeholders.js';
 import type { VariableEntry } from './schema.js';
@@ -14,6 +15,9 @@ import type { FieldPath } from './source-file.js';
 type Declaration = Extract<VariableEntry, object>;
 
 const commandMs = 15_000;
+/** What variables may add to a target, over all their uses. */
+export const maxFilledLength = 16 * 1024 * 1024;
+export const maxVariableDepth = 100;
 
 /** Makes a value absolute if it is meant as a path. */
 export function asPath(value: string, folder: string, declared = false): string {
@@ -30,6 +34,7 @@ export class Variables {
   readonly secrets: string[] = [];
   private readonly declarations = new Map<string, Declaration>();
   private readonly resolving = new Set<string>();
+  private filledLength = 0;
 
   constructor(
     private readonly layers: Layers,
@@ -65,26 +70,14 @@ export class Variables {
   /** Works out every variable that a field uses. */
   require(value: unknown, path: FieldPath, atLaunch = false): void {
     for (const [field, name] of placeholdersUnder(value, path)) {
-      if (Object.hasOwn(this.values, name) || (atLaunch && isLaunchVariable(name))) continue;
-      const declaration = this.declarations.get(name);
-      if (isLaunchVariable(name))
-        throw this.layers.error(field, `\${${name}} is known only in a role's command, env and files.`);
-      if (!declaration) {
-        const known = [...this.declarations.keys(), ...Object.keys(this.values), ...launchVariables];
+      if (atLaunch && isLaunchVariable(name)) continue;
+      if (!Object.hasOwn(this.values, name)) this.workOut(name, field);
+      this.filledLength += this.values[name]?.length ?? 0;
+      if (this.filledLength > maxFilledLength)
         throw this.layers.error(
           field,
-          `\${${name}} is not a variable. ${suggestion(name, [...new Set(known)])} Write $\${${name}} for that text itself.`,
+          `variables add more than the limit of ${maxFilledLength} characters. Use fewer of them inside each other.`,
         );
-      }
-      if (this.isUnset(name))
-        throw new SetupError(
-          `The target ${this.layers.content.name} needs --set ${name}=...${declaration.description ? ` (${declaration.description})` : ''}`,
-        );
-      if (this.resolving.has(name)) throw this.layers.error(field, `\${${name}} depends on itself.`);
-      this.resolving.add(name);
-      const resolved = this.resolve(name, declaration);
-      this.values[name] = resolved;
-      if (declaration.secret) this.secrets.push(resolved);
     }
   }
 
@@ -125,6 +118,11 @@ export class Variables {
       options,
     );
     if (!result.failed) return result.stdout.trim();
+    if (result.timedOut && result.exitCode === 0)
+      throw this.layers.error(
+        path,
+        `${program} left a process behind that holds its output open. Send that one's output to /dev/null.`,
+      );
     const why = result.timedOut
       ? `did not end within ${commandMs / 1000} s`
       : `failed (${result.exitCode ?? result.signal ?? result.code})`;
@@ -132,12 +130,45 @@ export class Variables {
     throw this.layers.error(path, `${program} ${why}. Check that it is the right program.\n${lastLines}`.trimEnd());
   }
 
+  private workOut(name: string, field: FieldPath): void {
+    const declaration = this.declarations.get(name);
+    if (isLaunchVariable(name))
+      throw this.layers.error(field, `\${${name}} is known only in a role's command, env and files.`);
+    if (!declaration) {
+      const known = [...this.declarations.keys(), ...Object.keys(this.values), ...launchVariables];
+      throw this.layers.error(
+        field,
+        `\${${name}} is not a variable. ${suggestion(name, [...new Set(known)])} Write $\${${name}} for that text itself.`,
+      );
+    }
+    if (this.isUnset(name))
+      throw new SetupError(
+        `The target ${this.layers.content.name} needs --set ${name}=...${declaration.description ? ` (${declaration.description})` : ''}`,
+      );
+    if (this.resolving.has(name)) throw this.layers.error(field, `\${${name}} depends on itself.`);
+    if (this.resolving.size >= maxVariableDepth)
+      throw this.layers.error(field, `variables use each other deeper than the limit of ${maxVariableDepth} levels.`);
+    this.resolving.add(name);
+    const resolved = this.resolve(name, declaration);
+    this.resolving.delete(name);
+    this.values[name] = resolved;
+    if (declaration.secret) this.secrets.push(resolved);
+  }
+
+  private match(source: string, output: string, path: FieldPath): string[] | null {
+    try {
+      return matchPattern(source, output, 'm');
+    } catch (error) {
+      throw this.layers.error(path, messageOf(error));
+    }
+  }
+
   private resolve(name: string, declaration: Declaration): string {
     const path = ['variables', name];
     const override = this.overrides.get(name);
     if (declaration.command && override === undefined) {
       const output = this.output(declaration.command, [...path, 'command']);
-      const found = declaration.match ? new RegExp(declaration.match, 'm').exec(output) : [output];
+      const found = declaration.match ? this.match(declaration.match, output, [...path, 'match']) : [output];
       if (!found)
         throw this.layers.error(
           [...path, 'match'],

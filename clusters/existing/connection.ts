@@ -23,7 +23,7 @@ export async function connectToUserCluster({ kubeconfig, context }: KubeconfigCh
     ? [kubeconfig]
     : (process.env.KUBECONFIG || join(homedir(), '.kube', 'config')).split(delimiter).filter(Boolean);
   const connection = await connectAsUser(paths, context).catch((error: unknown) => {
-    // A YAML error quotes the lines around it, which may hold a token.
+    // A plugin's complaint may go on with a token.
     throw new SetupError(`Cannot use the kubeconfig ${paths.join(', ')}: ${messageOf(error).split('\n')[0]}`);
   });
   const read = (): Promise<unknown> => new KubeClient(connection).list(namespaces, { limit: '1' });

@@ -1,7 +1,8 @@
 import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
+import { makeFolder } from '../../helpers/system/disk.js';
 import { findProgram, isExecutable } from '../../helpers/system/programs.js';
 import { removeTree } from '../../helpers/system/scratch.js';
 import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
@@ -24,7 +25,7 @@ function passingFolder(prefix: string): string {
 
 function isWritable(folder: string): boolean {
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeFolder(folder, 0o700);
     accessSync(folder, constants.W_OK);
     return true;
   } catch {
@@ -42,10 +43,12 @@ function home(): string {
 }
 
 function cacheFolder(): string {
-  const usual = process.env.NLC_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(home() || '/', '.cache'), 'nlc');
+  const usual = resolve(
+    process.env.NLC_CACHE || join(process.env.XDG_CACHE_HOME || join(home() || '/', '.cache'), 'nlc'),
+  );
   if (isWritable(usual)) return usual;
   // A read-only home, as in Prow. Others can write to the temporary folder, and could plant programs there.
-  const fallback = join(tmpdir(), `nlc-cache-${process.getuid?.()}`);
+  const fallback = resolve(tmpdir(), `nlc-cache-${process.getuid?.()}`);
   if (isWritable(fallback) && lstatSync(fallback).isDirectory() && lstatSync(fallback).uid === process.getuid?.())
     return fallback;
   throw new SetupError(
@@ -56,11 +59,13 @@ function cacheFolder(): string {
 const installation = (cache: string): string => join(cache, 'control-plane-1.34');
 
 function assetsIn(folder: string): Assets | undefined {
-  const assets = { etcd: join(folder, 'etcd'), apiServer: join(folder, 'kube-apiserver') };
+  const assets = { etcd: resolve(folder, 'etcd'), apiServer: resolve(folder, 'kube-apiserver') };
   return Object.values(assets).every(isExecutable) ? assets : undefined;
 }
 
+/** Undefined too where conda-forge does not have both programs, which is everywhere but Linux on x64. */
 export function findConda(): string | undefined {
+  if (process.platform !== 'linux' || process.arch !== 'x64') return undefined;
   return ['micromamba', 'mamba', 'conda'].map(findProgram).find(Boolean);
 }
 
@@ -78,9 +83,7 @@ export function findAssets(named = process.env.KUBEBUILDER_ASSETS): Assets | und
   return etcd && apiServer ? { etcd, apiServer } : assetsIn(join(installation(cacheFolder()), 'bin'));
 }
 
-async function fromConda(prefix: string): Promise<void> {
-  const conda = findConda();
-  if (!conda) throw new Error('no micromamba, mamba or conda on PATH');
+async function fromConda(conda: string, prefix: string): Promise<void> {
   const args = ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...condaPackages];
   // It keeps its downloads under the home folder.
   const env = isWritable(home()) ? {} : { HOME: dirname(prefix), CONDA_PKGS_DIRS: join(dirname(prefix), 'packages') };
@@ -98,7 +101,12 @@ export async function ensureAssets(named: string | undefined, say: (line: string
   const cache = cacheFolder();
   say(`Installing etcd and kube-apiserver into ${cache}`);
   const failures: string[] = [];
-  for (const [route, install] of Object.entries({ 'conda-forge': fromConda, 'the envtest release': fromRelease })) {
+  const conda = findConda();
+  const routes = {
+    ...(conda && { 'conda-forge': (prefix: string) => fromConda(conda, prefix) }),
+    'the envtest release': fromRelease,
+  };
+  for (const [route, install] of Object.entries(routes)) {
     // Installed aside and then renamed, so that an interrupted or concurrent run never sees half of it.
     const staging = passingFolder(join(cache, 'installing-'));
     try {

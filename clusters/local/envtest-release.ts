@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { execa } from 'execa';
+import { proxyVariable } from '../../helpers/system/proxy-env.js';
+import { messageOf } from '../../helpers/system/setup-error.js';
 
 const release = 'envtest-v1.34.1';
 const sha512: Record<string, string> = {
@@ -28,10 +30,39 @@ export function envtestArchive(): Archive {
   return { url, sha512: digest };
 }
 
+/** fetch says only that it failed, and keeps the reason in a chain of causes. */
+function reasonOf(error: unknown): string {
+  const inner: unknown = error instanceof AggregateError ? error.errors[0] : (error as Error | undefined)?.cause;
+  return inner instanceof Error ? reasonOf(inner) : messageOf(error);
+}
+
+/** Node's own fetch knows no proxy variables. */
+async function download(url: string): Promise<Buffer> {
+  const { EnvHttpProxyAgent, fetch } = await import('undici');
+  const [httpProxy, httpsProxy] = [proxyVariable('http:'), proxyVariable('https:')];
+  let dispatcher: InstanceType<typeof EnvHttpProxyAgent> | undefined;
+  let status: number;
+  try {
+    dispatcher = new EnvHttpProxyAgent({ httpProxy, httpsProxy });
+    const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(downloadMs) });
+    if (response.ok) return Buffer.from(await response.arrayBuffer());
+    status = response.status;
+  } catch (error) {
+    const reason = reasonOf(error);
+    const remedy = /certificate/i.test(reason)
+      ? "If a proxy signs with its own authority, name that one's file in NODE_EXTRA_CA_CERTS"
+      : (httpsProxy ?? httpProxy)
+        ? 'Check HTTPS_PROXY and NO_PROXY'
+        : 'Behind a proxy, set HTTPS_PROXY';
+    throw new Error(`${url} cannot be fetched: ${reason}. ${remedy}.`, { cause: error });
+  } finally {
+    await dispatcher?.destroy();
+  }
+  throw new Error(`${url} answered ${status}`);
+}
+
 export async function unpackArchive(archive: Archive, folder: string): Promise<void> {
-  const response = await fetch(archive.url, { signal: AbortSignal.timeout(downloadMs) });
-  if (!response.ok) throw new Error(`${archive.url} answered ${response.status}`);
-  const input = Buffer.from(await response.arrayBuffer());
+  const input = await download(archive.url);
   if (createHash('sha512').update(input).digest('hex') !== archive.sha512) {
     throw new Error(`${archive.url} does not have the expected checksum`);
   }

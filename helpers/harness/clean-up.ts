@@ -17,8 +17,7 @@ export function deletedWhatIsKept(events: readonly HistoryEvent[]): boolean {
       event.type === 'request' &&
       event.verb.startsWith('delete') &&
       keptResources.includes(event.resource) &&
-      // A reply that was withheld says nothing of the write.
-      (succeeded(event) || event.fault !== undefined || event.status === undefined),
+      succeeded(event),
   );
 }
 

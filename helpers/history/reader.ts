@@ -1,9 +1,13 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { closeSync, fstatSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { SetupError } from '../system/setup-error.js';
-import { eventSchema, headerSchema, historyVersion } from './events.js';
+import { eventSchema, type Header, headerSchema, type HistoryEvent, historyVersion } from './events.js';
 import { History } from './history.js';
+import { excessOf } from './stored-json.js';
+
+const newline = 10;
 
 export const maxLineBytes = 1024 * 1024;
 export const maxHistoryBytes = 256 * 1024 * 1024;
@@ -12,6 +16,8 @@ export const maxHistoryBytes = 256 * 1024 * 1024;
 export function parseStored<T>(schema: z.ZodType<T>, json: string, where: string, newestVersion?: number): T {
   const damaged = (why: string): SetupError =>
     new SetupError(`${where} is damaged: ${why}. Restore it from a copy, or run again.`);
+  const excess = excessOf(json);
+  if (excess) throw damaged(excess);
   let value: unknown;
   try {
     value = JSON.parse(json.replace(/^\uFEFF/, ''));
@@ -47,33 +53,75 @@ export function hasOwnFolder(run: string, path: string): boolean {
 }
 
 /** A saved run may come from a stranger, so a link or a device in it is not followed. */
-export function readStored(path: string): Buffer {
+function assertStored(path: string): void {
   const stats = lstatSync(path);
   if (!stats.isFile()) throw new SetupError(`${path} is not a regular file. Restore it from a copy, or run again.`);
   if (stats.size > maxHistoryBytes + 2 * maxLineBytes)
     throw new SetupError(`${path} is larger than the limit of ${maxHistoryBytes} bytes for a history.`);
+}
+
+export function readStored(path: string): Buffer {
+  assertStored(path);
   return readFileSync(path);
+}
+
+/** `use` gets a function that reads up to `length` bytes from a position, and the file's size. */
+export function withStored<T>(
+  path: string,
+  use: (read: (position: number, length: number) => Buffer, size: number) => T,
+): T {
+  assertStored(path);
+  const file = openSync(path, 'r');
+  try {
+    const { size } = fstatSync(file);
+    return use((position, length) => {
+      const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, size - position)));
+      return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, position));
+    }, size);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The SHA-256 of a stored file, which is never in memory whole. */
+export function digestOfStored(path: string): string {
+  return withStored(path, (read, size) => {
+    const hash = createHash('sha256');
+    for (let position = 0; position < size; position += maxLineBytes) hash.update(read(position, maxLineBytes));
+    return hash.digest('hex');
+  });
+}
+
+/** Holds only a part of the file at a time. Returns whether a last line was cut off, which is not visited. */
+export function forEachLine(path: string, visit: (line: string, number: number) => void): boolean {
+  return withStored(path, (read) => {
+    for (let [position, number] = [0, 1]; ;) {
+      const part = read(position, maxLineBytes + 1);
+      let start = 0;
+      for (let end; (end = part.indexOf(newline, start)) >= 0; start = end + 1)
+        visit(part.toString('utf8', start, end), number++);
+      if (start === 0 && part.length <= maxLineBytes) return part.length > 0;
+      if (start === 0)
+        throw new SetupError(`${path}:${number} is longer than the limit of ${maxLineBytes} bytes for a line.`);
+      position += start;
+    }
+  });
 }
 
 /** Undefined when the run was cut off before it wrote the header. */
 export function readHistory(path: string, warn: (message: string) => void): History | undefined {
-  const lines = readStored(path).toString().split('\n');
-  const cutOff = lines.pop() !== '';
-  if (cutOff)
-    warn(`${path} is cut off in line ${lines.length + 1}. It keeps the failures that it proves, and passes nothing.`);
-  const tooLong = lines.findIndex((line) => Buffer.byteLength(line) > maxLineBytes);
-  if (tooLong >= 0)
-    throw new SetupError(`${path}:${tooLong + 1} is longer than the limit of ${maxLineBytes} bytes for a line.`);
-  const [first, ...rest] = lines;
-  if (first === undefined) return undefined;
-  const header = parseStored(headerSchema, first, `${path}:1`, historyVersion);
-  const events = rest.map((line, seq) => {
-    const where = `${path}:${seq + 2}`;
+  let header: Header | undefined;
+  const events: HistoryEvent[] = [];
+  const cutOff = forEachLine(path, (line, number) => {
+    const where = `${path}:${number}`;
+    if (!header) return void (header = parseStored(headerSchema, line, where, historyVersion));
     const event = parseStored(eventSchema, line, where);
-    if (event.seq !== seq)
-      throw new SetupError(`${where} is damaged: it holds event ${event.seq}, where ${seq} belongs.`);
-    return event;
+    if (event.seq !== events.length)
+      throw new SetupError(`${where} is damaged: it holds event ${event.seq}, where ${events.length} belongs.`);
+    events.push(event);
   });
+  const cutLine = header ? events.length + 2 : 1;
+  if (cutOff) warn(`${path} is cut off in line ${cutLine}. It keeps the failures that it proves, and passes nothing.`);
   // Whatever follows an end, the history did not end there.
-  return new History(header, cutOff ? events.filter(({ type }) => type !== 'end') : events);
+  return header && new History(header, cutOff ? events.filter(({ type }) => type !== 'end') : events);
 }

@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
-import type { OutgoingHttpHeaders } from 'node:http';
+import { Agent as PlainAgent, type OutgoingHttpHeaders } from 'node:http';
 import type { Agent, RequestOptions } from 'node:https';
-import { dirname, resolve } from 'node:path';
 import { KubeConfig } from './client-node.js';
+import { chooseContext } from './kubeconfig-files.js';
 import { cheapCurves, type Connection, keepAliveAgent } from './transport.js';
+import { type Access, accessFor } from './user-credentials.js';
 
 export interface Endpoint {
   server: string;
@@ -28,18 +28,19 @@ export function kubeconfigFor({ server, ca, token }: Endpoint): string {
   return config.exportConfig();
 }
 
-async function optionsOf(config: KubeConfig): Promise<RequestOptions> {
-  const options: RequestOptions = {};
+async function optionsOf({ config, headers }: Access): Promise<RequestOptions> {
+  const options: RequestOptions = { headers: { ...headers } };
   await config.applyToHTTPSOptions(options);
   return options;
 }
 
-/** client-node resolves the kubeconfig and its credentials. The agent is ours, since its own keeps no connection. */
-async function connectionFrom(load: () => KubeConfig, ecdhCurve?: string): Promise<Connection> {
-  const config = load();
+/** client-node resolves the credentials. The agent is ours, since its own keeps no connection. */
+async function connectionFrom(load: () => Access, ecdhCurve?: string): Promise<Connection> {
+  const access = load();
+  const { config } = access;
   const cluster = config.getCurrentCluster();
   if (!cluster) throw new Error(`the context ${config.currentContext} names no cluster`);
-  const options = await optionsOf(config);
+  const options = await optionsOf(access);
   const { ca, cert, key, servername, rejectUnauthorized = true } = options;
   let headers: Promise<OutgoingHttpHeaders> | undefined = Promise.resolve({
     ...options.headers,
@@ -49,7 +50,9 @@ async function connectionFrom(load: () => KubeConfig, ecdhCurve?: string): Promi
     server: new URL(cluster.server),
     agent: cluster.proxyUrl
       ? (options.agent as Agent)
-      : keepAliveAgent({ ca, cert, key, ecdhCurve }, { servername, rejectUnauthorized }),
+      : cluster.server.startsWith('http:')
+        ? (new PlainAgent({ keepAlive: true }) as Agent)
+        : keepAliveAgent({ ca, cert, key, ecdhCurve }, { servername, rejectUnauthorized }),
     credentials() {
       if (headers && Date.now() - loadedAt < credentialsKeptMs) return headers;
       loadedAt = Date.now();
@@ -65,40 +68,18 @@ async function connectionFrom(load: () => KubeConfig, ecdhCurve?: string): Promi
 export function connect(kubeconfig: string): Promise<Connection> {
   const config = new KubeConfig();
   config.loadFromString(kubeconfig);
-  return connectionFrom(() => config, cheapCurves);
-}
-
-/** As kubectl merges: the first file that has a name wins. client-node's own merge refuses a name that repeats. */
-function merged(paths: string[]): KubeConfig {
-  const parts = paths.filter(existsSync).map((path) => {
-    const part = new KubeConfig();
-    part.loadFromFile(path);
-    for (const { exec } of part.users as { exec?: { command: string } }[]) {
-      if (exec?.command.includes('/')) exec.command = resolve(dirname(path), exec.command);
-    }
-    return part;
-  });
-  if (parts.length === 0) throw new Error('there is no such file');
-  const config = new KubeConfig();
-  config.loadFromOptions({
-    clusters: parts.flatMap(({ clusters }) => clusters),
-    users: parts.flatMap(({ users }) => users),
-    contexts: parts.flatMap(({ contexts }) => contexts),
-    currentContext: parts.find(({ currentContext }) => currentContext)?.currentContext ?? '',
-  });
-  return config;
+  return connectionFrom(() => ({ config }), cheapCurves);
 }
 
 /** The files are read again when credentials are renewed, so that a new `oc login` takes effect. The context stays. */
 export async function connectAsUser(paths: string[], wantedContext?: string): Promise<UserConnection> {
-  const { contexts, currentContext, users } = merged(paths);
-  const context = wantedContext ?? currentContext;
-  const entry = contexts.find(({ name }) => name === context);
-  if (!entry)
-    throw new Error(
-      `${context ? `there is no context ${context}` : 'no context is current'}. Name one with --context: ${contexts.map(({ name }) => name).join(', ') || 'there are none'}`,
-    );
-  if (!users.some(({ name }) => name === entry.user)) throw new Error(`the context ${context} names no user`);
-  const load = (): KubeConfig => Object.assign(merged(paths), { contexts: [entry], currentContext: context });
+  const { name: context, cluster } = chooseContext(paths, wantedContext);
+  const { server } = cluster;
+  const load = (): Access => {
+    const chosen = chooseContext(paths, context);
+    // Those credentials are not for the server that this connection leads to.
+    if (chosen.cluster.server !== server) throw new Error(`the context ${context} now names another server`);
+    return accessFor(chosen);
+  };
   return Object.assign(await connectionFrom(load), { context });
 }

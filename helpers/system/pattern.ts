@@ -50,7 +50,9 @@ export function backtracks(source: string): boolean {
     for (const { index } of [...source.matchAll(/\(/g)].slice(0, 50)) {
       const lead = sampleOf(source.slice(0, index));
       const [inside = ''] = source.slice(index).split(')', 1);
-      for (const unit of [sampleOf(inside), 'a', '1', ' ', '-', 'a ']) pattern.test(`${lead}${unit.repeat(40)}\n\0`);
+      const sample = sampleOf(inside);
+      for (const unit of [sample, sample.charAt(0), 'a', '1', ' ', '-', 'a '])
+        pattern.test(`${lead}${unit.repeat(40)}\n\0`);
     }
   };
   return !withinLimit(tryGroups);

@@ -28,7 +28,9 @@ function allPids(): number[] {
 export function birthOf(pid: number): string | undefined {
   if (process.platform === 'linux') return statusOf(pid)?.birth;
   try {
-    return execFileSync('ps', ['-o', 'lstart=', '-p', String(pid)]).toString();
+    // Every process must get the same text, whatever its own time zone and language.
+    const env = { ...process.env, TZ: 'UTC', LC_ALL: 'C' };
+    return execFileSync('ps', ['-o', 'lstart=', '-p', String(pid)], { env }).toString();
   } catch {
     return undefined;
   }

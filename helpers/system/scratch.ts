@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import {
   accessSync,
   chmodSync,
@@ -12,8 +12,10 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
+import { packageRoot } from './package.js';
 import { birthOf, sessionLeadersIn } from './processes.js';
 import { SetupError } from './setup-error.js';
 
@@ -46,6 +48,20 @@ export function removeTree(path: string): void {
   rmSync(path, { recursive: true, force: true, maxRetries: 10, retryDelay: 50 });
 }
 
+/** A shell that waits for this process to close a pipe, as it does even when it is killed, and then clears the folder away. */
+function startReaper(path: string): ChildProcess {
+  const reaper = [process.execPath, join(packageRoot, 'dist/helpers/system/reaper.js'), path];
+  const child = spawn('/bin/sh', ['-c', 'read -r line; exec "$@"', 'nlc-reaper', ...reaper], {
+    cwd: '/',
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  // Without it, the next run clears the folder away.
+  child.on('error', () => undefined).unref();
+  (child.stdin as Socket | undefined)?.unref();
+  return child;
+}
+
 const created = new Set<Scratch>();
 process.on('exit', () => created.forEach((scratch) => scratch.destroy()));
 
@@ -54,9 +70,11 @@ process.on('exit', () => created.forEach((scratch) => scratch.destroy()));
  * can be ended even after their parent was killed.
  */
 export class Scratch {
+  private reaper: ChildProcess | undefined;
+
   constructor(readonly path: string) {}
 
-  /** Also clears away what killed runs left behind. The folder goes when this process exits. */
+  /** Also clears away what killed runs left behind. The folder goes when this process ends, in whatever way. */
   static create(): Scratch {
     const parent = parentFolder();
     Scratch.sweep(parent);
@@ -65,7 +83,8 @@ export class Scratch {
     // A sandboxed target runs as another user, and must reach its own folder.
     chmodSync(scratch.path, 0o711);
     mkdirSync(join(scratch.path, 'groups'), 0o700);
-    writeFileSync(join(scratch.path, 'owner'), JSON.stringify([process.pid, birthOf(process.pid)]));
+    scratch.own();
+    scratch.reaper = startReaper(scratch.path);
     return scratch;
   }
 
@@ -75,10 +94,25 @@ export class Scratch {
       try {
         if (lstatSync(path).uid !== process.getuid?.()) continue;
         const [pid, birth] = JSON.parse(readFileSync(join(path, 'owner'), 'utf8')) as [number, string];
-        if (birthOf(pid) !== birth) new Scratch(path).destroy();
+        if (birthOf(pid) !== birth) new Scratch(path).adoptAndDestroy();
       } catch {
         // A run that is just starting or just ending.
       }
+    }
+  }
+
+  private own(): void {
+    writeFileSync(join(this.path, 'owner'), JSON.stringify([process.pid, birthOf(process.pid)]));
+  }
+
+  /** For a folder whose owner has died. A run that starts meanwhile leaves it alone. */
+  adoptAndDestroy(): void {
+    // Writes nothing where no run has been, and frees a full disk too.
+    lstatSync(join(this.path, 'owner'));
+    try {
+      this.own();
+    } finally {
+      this.destroy();
     }
   }
 
@@ -150,9 +184,11 @@ export class Scratch {
 
   destroy(): void {
     created.delete(this);
-    if (!lstatSync(join(this.path, 'groups'), { throwIfNoEntry: false })) return removeTree(this.path);
-    this.endGroups();
-    this.runLastCommand();
+    if (lstatSync(join(this.path, 'groups'), { throwIfNoEntry: false })) {
+      this.endGroups();
+      this.runLastCommand();
+    }
     removeTree(this.path);
+    this.reaper?.kill('SIGKILL');
   }
 }

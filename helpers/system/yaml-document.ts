@@ -5,6 +5,7 @@ import {
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type Node,
   type Pair,
@@ -189,8 +190,20 @@ function syntaxProblem({ code, message }: YAMLError, line: string, rules: YamlRu
   return `not valid YAML. ${hint ?? `${message.replace(/: .*/s, '').slice(0, 200)}.`}`;
 }
 
+// The parser keeps about 300 bytes for each. 32 MiB of real definitions have fewer.
+export const maxTokens = 4_000_000;
+
+function hasTooManyTokens(text: string): boolean {
+  if (text.length < maxTokens / 2) return false;
+  const tokens = new Lexer().lex(text);
+  for (let count = 0; count <= maxTokens; count++) if (tokens.next().done) return false;
+  return true;
+}
+
 /** The documents that are not empty. `name` starts each complaint. */
 export function parseYaml(text: string, name: string, rules: YamlRules): YamlDocument[] {
+  if (hasTooManyTokens(text))
+    throw new SetupError(`${name} has more than the limit of ${maxTokens} words and signs. Split it.`);
   const lines = new LineCounter();
   const lineAt = (offset: number): number => Math.max(1, lines.linePos(offset).line);
   const errorAt: ErrorAt = (offset, message) => new SetupError(`${name}:${lineAt(offset)}: ${message}`);

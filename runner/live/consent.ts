@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { whatIsSpecial } from '../../clusters/existing/source-set.js';
 import type { Survey } from '../../clusters/existing/survey.js';
 import { sameUrls } from '../../helpers/harness/live/journal.js';
@@ -8,6 +7,7 @@ import { isCustomPool } from '../../helpers/openshift/pools.js';
 import { platformOf, sizeOf } from '../../helpers/openshift/provider-spec.js';
 import { publicKeyOf } from '../../helpers/openshift/ssh-keys.js';
 import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
+import { readUserFile } from '../../helpers/system/user-file.js';
 import { ownNodeCount } from '../../helpers/world/live/own-pool.js';
 import type { LiveScenario } from '../../helpers/world/scenario.js';
 import { builtInCatalogue } from '../catalogue.js';
@@ -29,6 +29,20 @@ export function checkedProxyUrls({ proxyUrl = [], allowProxyChange }: RunOptions
   return proxyUrl;
 }
 
+const keyRemedies: [RegExp, string][] = [
+  [/^PuTTY-User-Key-File/, 'Convert it with puttygen FILE -O private-openssh -o NEW.'],
+  [/^(ssh-|ecdsa-|-+ ?BEGIN [A-Z2 ]*PUBLIC KEY)/m, 'This is a public key. Name the private one.'],
+  // The second is the cipher's name, aes, at the start of an OpenSSH key.
+  [
+    /ENCRYPTED|^b3BlbnNzaC1rZXktdjEAAAAA.mFlc/m,
+    "It has a passphrase. Remove that from a copy with ssh-keygen -p -N '' -f COPY.",
+  ],
+  [/BEGIN EC PARAMETERS/, 'The operator reads only the first block. Remove the block EC PARAMETERS.'],
+];
+
+const remedyFor = (key: string): string =>
+  keyRemedies.find(([sign]) => sign.test(key))?.[1] ?? "Make one with ssh-keygen -N ''.";
+
 export function checkedPrivateKey({ rotateKey, allowKeyRotation, templateHasKey }: RunOptions): string {
   if (rotateKey === undefined) {
     if (allowKeyRotation) throw new SetupError('--allow-key-rotation needs the new key. Give --rotate-key FILE.');
@@ -37,13 +51,13 @@ export function checkedPrivateKey({ rotateKey, allowKeyRotation, templateHasKey 
   }
   let text: string;
   try {
-    text = readFileSync(rotateKey, 'utf8');
+    text = readUserFile(rotateKey, { noun: 'a key', remedy: 'Name a private key.', mayBeStream: true });
   } catch (error) {
     throw new SetupError(`--rotate-key: ${messageOf(error)}`);
   }
   if (!/^(ssh-rsa|ssh-ed25519|ecdsa-)/.test(publicKeyOf(text) ?? ''))
     throw new SetupError(
-      `--rotate-key: ${rotateKey} is no unencrypted RSA, ECDSA or Ed25519 private key in a PEM block, as the operator needs it. Make one with ssh-keygen -N ''.`,
+      `--rotate-key: ${rotateKey} is no unencrypted RSA, ECDSA or Ed25519 private key in a PEM block, as the operator needs it. ${remedyFor(text)}`,
     );
   return text;
 }

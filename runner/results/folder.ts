@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { hasOwnFolder } from '../../helpers/history/reader.js';
 import {
@@ -9,6 +9,7 @@ import {
   scenarioPath,
   writePlan,
 } from '../../helpers/history/saved-run.js';
+import { makeFolder, removeFile, whyReadOnly } from '../../helpers/system/disk.js';
 import { birthOf } from '../../helpers/system/processes.js';
 import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
 import { allureFolder, clusterLogsFolder, explorationFile, mergedFolder, reportFiles } from '../../reports/layout.js';
@@ -19,13 +20,13 @@ const topFiles = [explorationFile, planFile, ...Object.values(reportFiles)];
 const topFolders = [clusterLogsFolder, allureFolder, mergedFolder, 'scenarios'];
 
 function newResultsFolder(): string {
-  mkdirSync('results', { recursive: true });
+  makeFolder('results');
   const time = new Date().toISOString().slice(0, 19).replaceAll(':', '-');
   const folder = mkdtempSync(join('results', `${time}-`));
   claim(folder);
   try {
     const latest = join('results', 'latest');
-    if (lstatSync(latest, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(latest);
+    if (lstatSync(latest, { throwIfNoEntry: false })?.isSymbolicLink()) removeFile(latest);
     symlinkSync(basename(folder), latest);
   } catch {
     // The link is a convenience, and another run may be setting it right now. A file of that name is the user's.
@@ -76,7 +77,7 @@ function inTheWay(folder: string, own: Set<string>, subfolders: string[]): strin
 export function prepareOutFolder(folder: string | undefined, subfolders: string[] = []): string {
   try {
     if (folder === undefined) return newResultsFolder();
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
     claim(folder);
     const own = ownFiles(folder);
     const taken = inTheWay(folder, new Set(own.map((path) => relative(folder, path))), subfolders);
@@ -86,7 +87,7 @@ export function prepareOutFolder(folder: string | undefined, subfolders: string[
   } catch (error) {
     if (folder !== undefined) releaseOutFolder(folder);
     throw new SetupError(
-      `Cannot write the results to ${folder ?? 'results/'}: ${messageOf(error)}. Name another folder with --out.`,
+      `Cannot write the results to ${folder ?? 'results/'}: ${whyReadOnly(error) ?? messageOf(error)}. Name another folder with --out.`,
     );
   }
 }

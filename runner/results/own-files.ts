@@ -1,9 +1,17 @@
 // Which files in a folder a run of nlc wrote. Nothing else there is ever removed.
-import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { hasOwnFolder, readStored } from '../../helpers/history/reader.js';
+import {
+  forEachLine,
+  hasOwnFolder,
+  maxLineBytes,
+  parseStored,
+  readStored,
+  withStored,
+} from '../../helpers/history/reader.js';
 import { historyFile, type Plan, planFile, readPlan, sha256 } from '../../helpers/history/saved-run.js';
+import { removeFile } from '../../helpers/system/disk.js';
 import {
   allureFolder,
   allureHost,
@@ -19,7 +27,7 @@ const listingFile = '.nlc-files.json';
 /** Undefined for a file that is missing, or is anything else. */
 function parsed<T>(schema: z.ZodType<T>, read: () => Buffer | string): T | undefined {
   try {
-    return schema.parse(JSON.parse(read().toString()));
+    return parseStored(schema, read().toString(), '');
   } catch {
     return undefined;
   }
@@ -49,10 +57,12 @@ export function ownScenarioFiles(folder: string): string[] {
   if (!stats?.isFile()) return [];
   // A run was killed, or its disk was full, before the header.
   if (stats.size === 0) return [path];
-  const [first = '', ...events] = readStored(path).toString().split('\n');
-  const header = parsed(headerSchema, () => first);
+  const header = parsed(headerSchema, () =>
+    withStored(path, (read) => read(0, maxLineBytes).toString().split('\n', 1)[0] ?? ''),
+  );
   if (header?.scenario.id !== `${basename(dirname(folder))}/${basename(folder)}`) return [];
-  const logs = events.flatMap((line) => (line.includes('"started"') && parsed(startSchema, () => line)?.detail) || []);
+  const logs = new Set<string | undefined>();
+  forEachLine(path, (line) => line.includes('"started"') && logs.add(parsed(startSchema, () => line)?.detail));
   const roleLogs = Object.keys(header.roles).map((role) => `${role}.log`);
   const names = [historyFile, ...logs, ...roleLogs, ...(header.scenario.watches ? [scheduleFile] : [])];
   return readdirSync(folder).flatMap((name) => (names.includes(name) ? [join(folder, name)] : []));
@@ -165,7 +175,7 @@ export function ownFiles(folder: string): string[] {
 /** Also removes the folders inside `root` that this leaves empty. */
 export function removeFiles(root: string, files: string[]): void {
   for (const file of files) {
-    rmSync(file, { force: true });
+    removeFile(file);
     for (
       let folder = dirname(file);
       resolve(folder) !== resolve(root) && existsSync(folder) && readdirSync(folder).length === 0;

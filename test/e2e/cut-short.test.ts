@@ -61,7 +61,7 @@ describe('a run that is cut short', () => {
     await expectNothingLeft();
   });
 
-  it('by SIGKILL holds its folder until then, can still be judged, and is cleared away by the next run', async () => {
+  it('by SIGKILL holds its folder until then, leaves no process, and can still be judged', async () => {
     await startRun(oneScenario);
     const rival = await nlc(['run', '--out', run.out]);
     expect([rival.exitCode, rival.stderr]).to.deep.equal([
@@ -70,11 +70,7 @@ describe('a run that is cut short', () => {
     ]);
     process.kill(-run.ended.pid, 'SIGKILL');
     await run.ended;
-    expect(readdirSync(run.temporary)).to.have.length(1);
-    expect(stillRunning(processes).map(({ command }) => command)).to.match(/kube-apiserver/);
-
-    const next = new BackgroundRun(['--only', oneScenario], { temporary: run.temporary });
-    expect((await next.ended).exitCode).to.equal(0);
+    await until(() => readdirSync(run.temporary).length === 0);
     await expectNothingLeft();
     const { exitCode, stdout } = await nlc(['check', run.out]);
     expect(stdout).to.include(`${scenario}: the history is cut off`);

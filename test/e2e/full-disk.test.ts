@@ -35,6 +35,15 @@ describe('a full disk', () => {
     expect(exitCode).to.equal(2);
   });
 
+  it('is told from a read-only one', async () => {
+    const disk = newFolder();
+    const { exitCode, stderr } = await withDisk(disk, '44k,ro', run('--out', `${disk}/a/b`));
+    expect(stderr).to.equal(
+      `nlc: Cannot write the results to ${disk}/a/b: its disk is read-only. Name another folder with --out.`,
+    );
+    expect(exitCode).to.equal(2);
+  });
+
   it('under TMPDIR is not blamed on a target that cannot work', async () => {
     const temporary = newFolder();
     // Its first start is left alone.

@@ -32,6 +32,23 @@ describe('--rotate-key', () => {
     expect(publicKeyOf(`a comment\n${key}`.replaceAll('\n', '\r\n'))).to.equal(publicKeyOf(key));
   });
 
+  it('hands on a key that Windows saved as one that the operator can read', () => {
+    const key = pkcs8(createPrivateKey(generateKey('rsa')));
+    const saved = `\uFEFF${key.replaceAll('\n', '\r\n')}`;
+    for (const content of [saved, Buffer.from(saved, 'utf16le')]) expect(check(content)()).to.equal(key);
+  });
+
+  it('says so when it is given the public key, or an OpenSSH key with a passphrase', () => {
+    const pair = ssh2.utils.generateKeyPairSync('ecdsa', {
+      bits: 256,
+      passphrase: 'secret',
+      cipher: 'aes256-ctr',
+      rounds: 1,
+    });
+    expect(check(pair.public)).to.throw('This is a public key.');
+    expect(check(pair.private)).to.throw('It has a passphrase.');
+  });
+
   it('refuses a PuTTY key, which ssh2 reads and the operator does not', () => {
     expect(ssh2.utils.parseKey(puttyKey()).isPrivateKey()).to.equal(true);
     expect(check(puttyKey())).to.throw('is no unencrypted RSA, ECDSA or Ed25519 private key');
@@ -41,6 +58,7 @@ describe('--rotate-key', () => {
     const key = generateKey('ecdsa');
     const encrypted = pkcs8(createPrivateKey(key), { cipher: 'aes-128-cbc', passphrase: 'secret' });
     const parameters = '-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARAMETERS-----\n';
-    for (const text of [encrypted, parameters + key]) expect(check(text)).to.throw('is no unencrypted');
+    expect(check(encrypted)).to.throw('It has a passphrase.');
+    expect(check(parameters + key)).to.throw('Remove the block EC PARAMETERS.');
   });
 });

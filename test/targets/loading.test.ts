@@ -58,6 +58,7 @@ describe('a target file', () => {
       'in UTF-16': Buffer.from(`\uFEFF${text}`, 'utf16le'),
       'with its version in quotes': text.replace('version: 1', 'version: "1"'),
       'with version 1.0': text.replace('version: 1', 'version: 1.0'),
+      'between document marks': `---\n${text}---\n`,
       'as JSON with tabs': { 't.json': JSON.stringify(json, null, '\t') },
     })) {
       it(form, () => {
@@ -67,6 +68,32 @@ describe('a target file', () => {
         expect(target.roles.controller.files).to.deep.equal(role.files);
       });
     }
+  });
+
+  it('holds anchors under x- fields, and may use one 120 times', () => {
+    const objects = Array(120).fill('  - { apiVersion: v1, kind: ConfigMap, metadata: { name: a, labels: *labels } }');
+    const anchors = ['x-role: &role { command: [./program], x-note: mine }', 'x-labels: &labels { a: b }'];
+    const target = load(targetFile(...anchors, 'roles: { controller: *role }', 'objects:', ...objects));
+    expect(commandOf(target)).to.deep.equal(['./program']);
+    expect(target.roles.controller.objects.map(({ metadata }) => metadata.labels)).to.deep.equal(
+      Array(120).fill({ a: 'b' }),
+    );
+  });
+
+  it('reads yes as true where a boolean belongs, and as a word elsewhere', () => {
+    const target = load(
+      targetFile('variables: { it: { default: no, secret: yes } }', controller("[./program, on, '${it}']")),
+    );
+    expect([commandOf(target), target.secrets]).to.deep.equal([['./program', 'on', 'no'], ['no']]);
+  });
+
+  it('reads modes and booleans in its objects as kubectl does, and keeps what can only be text', () => {
+    const object =
+      '{ apiVersion: v1, kind: K, metadata: { name: n }, data: { a: 0644 }, spec: { mode: 0644, paused: yes, version: 4.10 } }';
+    expect(load(targetFile(runsProgram, `objects: [${object}]`)).roles.controller.objects[0]).to.deep.include({
+      data: { a: '0644' },
+      spec: { mode: 420, paused: true, version: '4.10' },
+    });
   });
 
   it('takes paths from its own folder, with spaces and accents', () => {

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect } from 'chai';
 import { stringify } from 'yaml';
-import { openCrd, readCrds } from '../../clusters/crds.js';
+import { readCrds } from '../../clusters/crds.js';
 import { readManifests } from '../../helpers/system/manifests.js';
 import { SetupError } from '../../helpers/system/setup-error.js';
 import { folderWith } from '../support/files.js';
@@ -126,7 +126,8 @@ describe('--crds', () => {
   const head = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
   const crd = (kind, namespaced = false) => ({
     ...head,
-    ...openCrd({ apiVersion: 'example.com/v1', kind, plural: `${kind.toLowerCase()}s`, namespaced }),
+    metadata: { name: `${kind.toLowerCase()}s.example.com` },
+    spec: { group: 'example.com', names: { kind }, scope: namespaced ? 'Namespaced' : 'Cluster', versions: [] },
   });
 
   it('takes a single file', () => expect(readCrds(fileOf(stringify(crd('A'))))).to.deep.equal([crd('A')]));
