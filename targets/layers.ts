@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, parse, resolve } from 'node:path';
 import { messageOf, type SetupError } from '../helpers/system/setup-error.js';
 import { isMapping } from '../helpers/system/yaml-document.js';
 import { locateTarget } from './built-in.js';
@@ -28,7 +28,7 @@ function merge(base: unknown, own: unknown, field?: string): unknown {
 
 /** A target file and those that it extends, as one. */
 export class Layers {
-  readonly content: TargetFile;
+  readonly content: TargetFile & { name: string };
   /** The user's own first. */
   private readonly files: [SourceFile, ...SourceFile[]];
 
@@ -39,7 +39,10 @@ export class Layers {
       file = this.baseOf(file, file.content.extends);
       this.files.push(file);
     }
-    this.content = this.files.reduceRight<unknown>((base, { content }) => merge(base, content), {}) as TargetFile;
+    const merged = this.files.reduceRight<unknown>((base, { content }) => merge(base, content), {}) as TargetFile;
+    // The base's name would put another implementation's name on the certificate.
+    const [{ content: own, path }] = this.files;
+    this.content = { ...merged, name: own.name ?? parse(path).name };
   }
 
   get paths(): string[] {

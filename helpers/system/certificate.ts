@@ -7,8 +7,8 @@ export interface Certificate {
 
 const dayMs = 24 * 60 * 60 * 1000;
 
-/** A self-signed serving certificate for loopback, which is its own authority. */
-export async function loopbackCertificate(): Promise<Certificate> {
+/** A self-signed serving certificate for loopback and for `names`, which is its own authority. */
+export async function loopbackCertificate(names: string[] = []): Promise<Certificate> {
   const x509 = await import('@peculiar/x509');
   const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
   const keys = await webcrypto.subtle.generateKey(algorithm, true, ['sign', 'verify']);
@@ -23,7 +23,7 @@ export async function loopbackCertificate(): Promise<Certificate> {
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature | x509.KeyUsageFlags.keyCertSign, true),
       new x509.SubjectAlternativeNameExtension([
         { type: 'ip', value: '127.0.0.1' },
-        { type: 'dns', value: 'localhost' },
+        ...['localhost', ...names].map((value) => ({ type: 'dns' as const, value })),
       ]),
       await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
     ],
