@@ -26,20 +26,24 @@ function totals(report: Report, results: RequirementResult[]): object {
 function outcome(report: Report, result: RequirementResult): object {
   const message = { '@message': text(explained(result)) };
   const findings = having(result.findings, result.verdict);
-  const lines = findings.map(({ scenario, cluster, reason }) => `${scenario} on ${cluster}: ${reason}`).join('\n');
+  const stories = (): string => findings.map((one) => colourlessStory(report, one)).join('\n\n');
   switch (result.verdict) {
     case 'fail':
-      return { failure: { ...message, '#': text(findings.map((one) => colourlessStory(report, one)).join('\n\n')) } };
+      return { failure: { ...message, '#': text(stories()) } };
     case 'inconclusive':
-      // Prow counts an error as a failure, but shows none of its text.
       return {
-        error: { ...message, '@type': 'inconclusive', '#': text(lines) },
-        'system-err': text(`inconclusive: ${explained(result)}`),
+        error: { ...message, '@type': 'inconclusive', '#': text(stories()) },
+        // Prow counts an error as a failure, but shows none of its text.
+        'system-err': text(`inconclusive: ${explained(result)}\n\n${stories()}`.trim()),
       };
     case 'skipped':
       return { skipped: message };
     case 'pass':
-      return { 'system-out': text(lines) };
+      return {
+        'system-out': text(
+          findings.map(({ scenario, cluster, reason }) => `${scenario} on ${cluster}: ${reason}`).join('\n'),
+        ),
+      };
   }
 }
 

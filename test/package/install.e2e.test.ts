@@ -1,4 +1,14 @@
-import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { execa } from 'execa';
@@ -46,6 +56,29 @@ describe('the package', function () {
       reject: false,
     });
     expect(all).to.equal('');
+  });
+
+  it('has a manual with no dead link', () => {
+    const root = join(folder, 'node_modules/node-lifecycle-conformance');
+    const pages = readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
+    const prose = (path) => readFileSync(path, 'utf8').replace(/^```[^]*?^```/gm, '');
+    const anchorsOf = (path) =>
+      prose(path)
+        .match(/^#+ .*/gm)
+        .map((heading) =>
+          heading
+            .replace(/^#+ |[^\w -]/g, '')
+            .replaceAll(' ', '-')
+            .toLowerCase(),
+        );
+    const links = ['README.md', ...pages].flatMap((page) =>
+      [...prose(join(root, page)).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([link, file, anchor]) => {
+        const path = file ? join(root, dirname(page), file) : join(root, page);
+        return { where: `${page}: ${link}`, lives: existsSync(path) && (!anchor || anchorsOf(path).includes(anchor)) };
+      }),
+    );
+    expect(links).to.have.length.above(50);
+    expect(links.flatMap(({ where, lives }) => (lives ? [] : where))).to.deep.equal([]);
   });
 
   it('can be imported by its name, and by the path of a file', async () => {
