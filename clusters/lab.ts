@@ -1,5 +1,6 @@
 // The clusters that nlc makes for itself, which together are called the lab.
 import type { Need } from '../helpers/harness/env.js';
+import { isCrd } from '../helpers/harness/shipped/manifests.js';
 import type { Shipment } from '../helpers/harness/shipped/shipment.js';
 import type { Kind } from '../helpers/kube/kinds.js';
 import type { Certificate } from '../helpers/system/certificate.js';
@@ -16,6 +17,7 @@ export interface LabChoice extends KindOptions {
   cluster: string;
   assets?: string;
   crds?: string;
+  jobs?: number;
 }
 
 export interface LabSupplies {
@@ -37,26 +39,41 @@ export interface Lab {
   provider(supplies: LabSupplies): Promise<ClusterProvider>;
 }
 
-export const crdSources = (folder: string | undefined, extraKinds: Kind[] = []): CrdSources => ({
+export const crdSources = (
+  folder: string | undefined,
+  extraKinds: Kind[] = [],
+  shipments: Shipment[] = [],
+): CrdSources => ({
   extraKinds,
+  shipped: shipments.flatMap(({ manifests = [] }) => manifests.filter(isCrd)),
   real: folder ? readCrds(folder) : [],
 });
+
+export const needsRbac = (shipments: Shipment[] = []): boolean =>
+  shipments.some(({ serviceAccount }) => serviceAccount);
 
 export function labFor(choice: LabChoice): Lab {
   const { cluster, assets, crds } = choice;
   if (cluster === 'kind')
     return {
       abilities: kindNeeds,
-      mostClusters: 1,
+      // Each takes a minute and a gigabyte, so there are more only on request.
+      mostClusters: choice.kindName ? 1 : (choice.jobs ?? 1),
       assertUsable: async () => [crdSources(crds), await findKind()],
-      provider: async ({ scratch, extraKinds }) =>
-        kindCluster(await findKind(), scratch, crdSources(crds, extraKinds), choice),
+      provider: async ({ scratch, extraKinds, shipments }) =>
+        kindCluster(await findKind(), scratch, crdSources(crds, extraKinds, shipments), choice),
     };
   return {
     abilities: localNeeds,
     mostClusters: Infinity,
     assertUsable: () => Promise.resolve([crdSources(crds), findAssets(assets)]),
-    provider: async ({ scratch, certificate, extraKinds, say }) =>
-      localClusters(await ensureAssets(assets, say), scratch, await certificate, crdSources(crds, extraKinds)),
+    provider: async ({ scratch, certificate, extraKinds, shipments, say }) =>
+      localClusters(
+        await ensureAssets(assets, say),
+        scratch,
+        await certificate,
+        crdSources(crds, extraKinds, shipments),
+        { authorizes: needsRbac(shipments) },
+      ),
   };
 }

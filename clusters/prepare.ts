@@ -1,4 +1,7 @@
 import pRetry from 'p-retry';
+import { refusal } from '../helpers/harness/shipped/manifests.js';
+import type { ShippedObject } from '../helpers/harness/shipped/shipment.js';
+import { calledPort, conversionOf } from '../helpers/harness/shipped/webhook-services.js';
 import { applyObject } from '../helpers/kube/apply.js';
 import type { KubeClient } from '../helpers/kube/client.js';
 import { crds, type Kind, namespaces, nodes } from '../helpers/kube/kinds.js';
@@ -13,6 +16,8 @@ export interface CrdSources {
   extraKinds: Kind[];
   /** These take the place of the generated definitions. */
   real: AnyObject[];
+  /** Those of the target's manifests. `real` ones take their place too. */
+  shipped?: ShippedObject[];
 }
 
 interface CrdView {
@@ -22,9 +27,14 @@ interface CrdView {
 
 const polling = { retries: Infinity, factor: 1, minTimeout: 25, maxRetryTime: 60_000 };
 
-async function install(client: KubeClient, definition: AnyObject): Promise<void> {
+async function install(client: KubeClient, { file, object: definition }: ShippedObject): Promise<void> {
   const { name } = definition.metadata;
-  await applyObject(client, { ...definition, status: undefined }, crds).catch((error: unknown) => {
+  // A scenario turns the conversion webhook on for as long as its role runs.
+  const unconverted = calledPort(conversionOf(definition)?.webhook) && {
+    spec: { ...(definition.spec as object), conversion: undefined },
+  };
+  await applyObject(client, { ...definition, ...unconverted, status: undefined }, crds).catch((error: unknown) => {
+    if (file) throw refusal({ file, object: definition }, error);
     throw new SetupError(`The API server refused the definition of ${name}: ${messageOf(error)}`);
   });
   // The API server delays every create by 2 s while a definition is less than 5 s old, so it is backdated.
@@ -55,9 +65,14 @@ export async function verifySharedVersions(client: KubeClient, kinds: Kind[] = [
 }
 
 /** Makes a bare cluster serve the protocol, and returns its Kubernetes version. */
-export async function installCrds(client: KubeClient, { extraKinds, real }: CrdSources): Promise<string> {
-  const definitions = [...[...extraKinds, ...protocolKinds].map(openCrd), ...real];
-  const byName = new Map(definitions.map((definition) => [definition.metadata.name, definition]));
+export async function installCrds(client: KubeClient, { extraKinds, real, shipped = [] }: CrdSources): Promise<string> {
+  const unfiled = (object: AnyObject): ShippedObject => ({ file: '', object });
+  const definitions = [
+    ...[...extraKinds, ...protocolKinds].map(openCrd).map(unfiled),
+    ...shipped,
+    ...real.map(unfiled),
+  ];
+  const byName = new Map(definitions.map((definition) => [definition.object.metadata.name, definition]));
   await Promise.all([...byName.values()].map((definition) => install(client, definition)));
   await verifySharedVersions(client);
   return kubernetesVersion(client.connection);

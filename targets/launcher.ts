@@ -26,8 +26,8 @@ async function prepare(
 ): Promise<Launch> {
   const values = {
     ...target.values,
-    ...variables,
     ...(await portsFor(role)),
+    ...variables,
     folder,
     kubeconfig: join(folder, 'kubeconfig'),
   };
@@ -36,9 +36,9 @@ async function prepare(
     writeFileSync(join(folder, path), text);
   }
   const env = {
-    PATH: process.env.PATH ?? '',
-    HOME: folder,
-    KUBECONFIG: values.kubeconfig,
+    ...(!role.image && !role.workload && { PATH: process.env.PATH ?? '', HOME: folder }),
+    // A pod has only its in-cluster configuration.
+    ...(!role.workload && { KUBECONFIG: values.kubeconfig }),
     ...fillDeep(role.env, values),
   };
   return { command: commandLine(role, values), env, cwd: folder };

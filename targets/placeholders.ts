@@ -22,6 +22,9 @@ export function fill(text: string, values: Readonly<Record<string, string>>): st
   );
 }
 
+/** For text that is not the target file's, so that `fill` leaves it as it is. */
+export const escapePlaceholders = (text: string): string => text.replace(placeholder, (whole) => `$${whole}`);
+
 export function fillDeep<T>(value: T, values: Readonly<Record<string, string>>): T {
   if (typeof value === 'string') return fill(value, values) as T;
   if (Array.isArray(value)) return value.map((item: unknown) => fillDeep(item, values)) as T;

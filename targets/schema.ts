@@ -138,7 +138,32 @@ const role = z.strictObject({
     .optional()
     .describe('On by default for a daemon, which may turn it off only if it honours ${hostRoot}.'),
   host: host.optional().describe('For the daemon.'),
+  workload: z
+    .string()
+    .regex(/^[A-Za-z]+\/.+$/, 'expected Deployment/NAME or DaemonSet/NAME')
+    .optional()
+    .describe('The Deployment or DaemonSet in the manifests that the role is taken from.'),
+  container: z.string().optional().describe("Which of the workload's containers. The first by default."),
+  image: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      'An OCI layout, an archive from docker save, or the name of an image. It becomes the root of the sandbox.',
+    ),
+  serviceAccount: z
+    .string()
+    .regex(/^([^/]+\/[^/]+|\$\{.+\})$/, 'expected NAMESPACE/NAME')
+    .optional()
+    .describe('The role has the rights of this account. With none it has every right.'),
+  replicas: wholeNumber(z.int().min(1)).optional().describe('With two or more, the hand-over between two is judged.'),
+  servingCertificate: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('A folder that gets tls.crt and tls.key: a relative one in ${folder}, an absolute one in the sandbox.'),
   command: command.optional(),
+  args: z.array(word).optional().describe('Follow the command, in place of those of the workload or the image.'),
   env: z.record(z.string(), word).optional(),
   timing: timing.optional(),
   files: z
@@ -164,7 +189,7 @@ const role = z.strictObject({
     .describe('What /version tells this role.'),
 });
 
-export const targetSchema = z.strictObject(
+const targetFields = z.strictObject(
   {
     $schema: z.string().optional(),
     version: z.literal(1, {
@@ -173,7 +198,7 @@ export const targetSchema = z.strictObject(
           ? 'is newer than this nlc, which reads version 1. Upgrade nlc'
           : 'must be 1',
     }),
-    name: z.string().min(1),
+    name: z.string().min(1).optional().describe('In a file that extends another, its own file name by default.'),
     extends: z.string().optional().describe('A built-in target, or a target file relative to this one.'),
     identity: z
       .strictObject({
@@ -194,6 +219,10 @@ export const targetSchema = z.strictObject(
         >,
       )
       .optional(),
+    manifests: z
+      .array(z.string().min(1))
+      .optional()
+      .describe('Files and folders of Kubernetes objects, which are applied before any role starts.'),
     digests: z
       .array(z.string().min(1))
       .optional()
@@ -236,6 +265,8 @@ export const targetSchema = z.strictObject(
   },
   { error: ({ code }) => (code === 'invalid_type' ? 'expected a mapping with version, name and roles' : undefined) },
 );
+
+export const targetSchema = targetFields.refine((file) => file.name ?? file.extends, { path: ['name'] });
 
 export type TargetFile = z.infer<typeof targetSchema>;
 export type RoleEntry = z.infer<typeof role>;

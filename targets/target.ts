@@ -7,8 +7,11 @@ import { suiteOf } from '../helpers/verdicts/requirement.js';
 import { furtherFiles } from './further-files.js';
 import { kindsToDefine, resolveDialect } from './dialect.js';
 import { Layers } from './layers.js';
-import { fillDeep, placeholdersIn } from './placeholders.js';
-import { asText, declaredSkips, resolveRole, type TargetRole } from './role.js';
+import { fillDeep } from './placeholders.js';
+import { asText, declaredSkips, handOverSkips, programVariables, resolveRole, type TargetRole } from './role.js';
+import { kindsIn, loadManifests } from './shipped/manifests.js';
+import { assignServices } from './shipped/services.js';
+import { Shipping } from './shipped/shipped-role.js';
 import { Variables } from './variables.js';
 
 /** A target file with everything worked out. It is plain data, so that it can be sent to a worker. */
@@ -105,13 +108,15 @@ export function loadTarget({ name, set = new Map(), defect, known }: TargetReque
   const { content } = layers;
   const variables = new Variables(layers, defect === undefined ? set : new Map([...set, ['defect', defect]]));
   const expectedFailures = resolveExpectedFailures(layers, known);
+  const manifests = loadManifests(layers, variables);
+  const shipping = new Shipping(layers, variables, manifests);
   const played = roles.flatMap((role) => {
     const entry = content.roles?.[role];
-    const resolved = entry && resolveRole(layers, variables, role, entry);
+    const resolved = entry && resolveRole(layers, variables, role, entry, shipping);
     return resolved ? [[role, resolved] as const] : [];
   });
   if (played.length === 0) {
-    const programs = roles.flatMap((role) => placeholdersIn(String(content.roles?.[role]?.command?.[0])));
+    const programs = roles.flatMap((role) => programVariables(content.roles?.[role]));
     if (programs.length === 0) throw layers.error(['roles'], `names no role. Add one of ${roles.join(', ')}.`);
     throw new SetupError(
       `The target ${content.name} has no program to run. Name one with ${programs.map((variable) => `--set ${variable}=PATH`).join(' or ')}.`,
@@ -126,14 +131,19 @@ export function loadTarget({ name, set = new Map(), defect, known }: TargetReque
       namespaced,
     }),
   );
-  const dialect = resolveDialect(layers, variables, kinds, [...known.keys()]);
+  assignServices(
+    manifests ?? [],
+    played.map(([, role]) => role),
+  );
+  const defined = [...kindsIn(manifests), ...kinds];
+  const dialect = resolveDialect(layers, variables, defined, [...known.keys()]);
   return {
     name: content.name,
     identity: fillDeep(asText(content.identity), variables.values),
     roles: Object.fromEntries(played),
-    kinds: [...kinds, ...kindsToDefine(dialect, kinds)],
+    kinds: [...kinds, ...kindsToDefine(dialect, defined)],
     expectedFailures,
-    skips: declaredSkips(content.roles?.daemon?.host),
+    skips: { ...declaredSkips(content.roles?.daemon?.host), ...handOverSkips(played) },
     furtherFiles: furtherFiles(layers, variables),
     claims: content.claims,
     dialect,

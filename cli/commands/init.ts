@@ -3,11 +3,12 @@ import { packageRoot } from '../../helpers/system/package.js';
 import { plain, shellLine } from '../../reports/terminal/text.js';
 import { writeTemplate } from '../../targets/template.js';
 
-export function init(file: string): void {
-  writeTemplate(file);
-  const firstRun = ['nlc', 'run', '--target', file, '--set', 'controller=./PROGRAM', '--only', 'drain/recordons'];
+export function init(file: string, { manifests }: { manifests?: string[] } = {}): void {
+  writeTemplate(file, manifests);
+  const program = manifests ? [] : ['--set', 'controller=./PROGRAM'];
+  const firstRun = ['nlc', 'run', '--target', file, ...program, '--only', 'drain/recordons'];
   const lines = [
-    `Wrote ${file}. Give your controller's arguments there, then judge one requirement:`,
+    `Wrote ${file}. ${manifests ? 'Check its roles and their images' : "Give your controller's arguments there"}, then judge one requirement:`,
     `  ${shellLine(firstRun)}`,
     `What a controller must do: ${join(packageRoot, 'docs', 'protocol.md')}`,
   ];

@@ -1,18 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import pRetry from 'p-retry';
-import type { Need } from '../../helpers/harness/env.js';
-import { applyObject } from '../../helpers/kube/apply.js';
-import { KubeClient } from '../../helpers/kube/client.js';
-import { namespaces } from '../../helpers/kube/kinds.js';
+import type { ClusterAccess, Need } from '../../helpers/harness/env.js';
+import { ignoreNotFound, KubeClient } from '../../helpers/kube/client.js';
 import { connect } from '../../helpers/kube/kubeconfig.js';
 import type { Scratch } from '../../helpers/system/scratch.js';
 import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
 import { baselineNamespaces } from '../../helpers/world/baseline.js';
 import type { ClusterProvider } from '../cluster.js';
 import { type CrdSources, installCrds } from '../prepare.js';
-import { type KindProgram, runKind } from './kind-command.js';
-import { sweep } from './sweep.js';
+import { kindConfig } from './config.js';
+import { exemptFromThrottling, guardRealNodes, hasWorkloadControllers, prepareNamespace } from './fit-out.js';
+import { deleteCommand, type KindProgram, runKind } from './kind-command.js';
+import { realNodesOf, sweep } from './sweep.js';
 
 export interface KindOptions {
   kindName?: string;
@@ -22,64 +21,85 @@ export interface KindOptions {
 
 export const kindNeeds: readonly Need[] = ['api-faults', 'fake-hosts', 'controller-manager'];
 
-// Each node takes a /24, and the default subnet has room for 256.
-const config = { kind: 'Cluster', apiVersion: 'kind.x-k8s.io/v1alpha4', networking: { podSubnet: '10.128.0.0/11' } };
-
-/** A pod is refused until the controller manager has given its namespace a service account. */
-async function prepareNamespace(client: KubeClient, name: string): Promise<void> {
-  await applyObject(client, { metadata: { name } }, namespaces);
-  const polling = { retries: Infinity, factor: 1, minTimeout: 100, maxRetryTime: 120_000 };
-  await pRetry(() => client.send('GET', `/api/v1/namespaces/${name}/serviceaccounts/default`), polling);
+interface Made {
+  name: string;
+  kubeconfig: string;
 }
 
-/** One kind cluster, which is cleaned where a local one would be replaced. One that existed before is never deleted. */
+async function fitOut(kind: KindProgram, { name, kubeconfig }: Made, crds: CrdSources): Promise<ClusterAccess> {
+  const client = new KubeClient(await connect(kubeconfig));
+  try {
+    await sweep(client, name, crds.extraKinds, deleteCommand(name, kind.env));
+    const [version] = await Promise.all([
+      installCrds(client, crds),
+      // Kubernetes has served this version since 1.29.
+      exemptFromThrottling(client).catch(ignoreNotFound),
+      ...baselineNamespaces.map((namespace) => prepareNamespace(client, namespace)),
+    ]);
+    const lacksWorkloadControllers = !(await hasWorkloadControllers(client));
+    await guardRealNodes(client, await realNodesOf(client), lacksWorkloadControllers).catch((error: unknown) => {
+      ignoreNotFound(error);
+      console.error(
+        `warning: Kubernetes ${version} has no admission policies, so a pod of the target could run on the real node.`,
+      );
+    });
+    const besideApiServer = [kind.env.KIND_EXPERIMENTAL_PROVIDER ?? 'docker', 'exec', '-i', `${name}-control-plane`];
+    return { kind: 'kind', version, kubeconfig, hasControllers: true, lacksWorkloadControllers, besideApiServer };
+  } catch (error) {
+    throw error instanceof SetupError
+      ? error
+      : new SetupError(
+          `The kind cluster ${name} cannot be used: ${messageOf(error)}. Delete it, or use another --kind-name.`,
+        );
+  } finally {
+    client.connection.agent.destroy();
+  }
+}
+
+/**
+ * One kind cluster for each that is in use at a time. It is cleaned where a local one would be replaced. One that existed
+ * before is never deleted.
+ */
 export function kindCluster(
   kind: KindProgram,
   scratch: Scratch,
   crds: CrdSources,
   { kindName, kindImage, keep }: KindOptions,
 ): ClusterProvider {
-  const name = kindName ?? `nlc-${randomBytes(3).toString('hex')}`;
+  const names: string[] = [];
+  const doomed: string[] = [];
+  const idle: Made[] = [];
   // Without it, kind would write to the user's kubeconfig.
-  const own = ['--name', name, '--kubeconfig', join(scratch.folder('kind'), 'kubeconfig')];
-  let created: Promise<string> | undefined;
+  const ownKubeconfig = (): string[] => ['--kubeconfig', join(scratch.folder('kind'), 'kubeconfig')];
 
-  const create = async (): Promise<string> => {
-    if (!(await runKind(kind, ['get', 'clusters'])).split('\n').includes(name)) {
-      if (!keep) scratch.runOnDestroy([kind.path, 'delete', 'cluster', ...own], kind.env);
+  const make = async (): Promise<Made> => {
+    const name = kindName ?? `nlc-${randomBytes(3).toString('hex')}`;
+    // Asked only then, since it fails with Podman 6 up to kind 0.32, where creating works.
+    if (!kindName || !(await runKind(kind, ['get', 'clusters'])).split('\n').includes(name)) {
+      doomed.push(name);
+      if (!keep) scratch.runOnDestroy([kind.path, 'delete', 'clusters', ...doomed, ...ownKubeconfig()], kind.env);
       console.error(`Creating the kind cluster ${name}`);
+      const image = kindImage ? ['--image', kindImage] : [];
       await runKind(
         kind,
-        ['create', 'cluster', ...own, '--config', '-', '--wait', '2m', ...(kindImage ? ['--image', kindImage] : [])],
-        JSON.stringify(config),
+        ['create', 'cluster', '--name', name, ...ownKubeconfig(), '--config', '-', ...image],
+        JSON.stringify(kindConfig),
       );
-      if (keep) console.error(`It will be kept. Delete it with: kind delete cluster --name ${name}`);
+      if (keep) console.error(`It will be kept. Delete it with: ${deleteCommand(name, kind.env)}`);
     }
-    return runKind(kind, ['get', 'kubeconfig', '--name', name]);
+    names.push(name);
+    return { name, kubeconfig: await runKind(kind, ['get', 'kubeconfig', '--name', name]) };
   };
 
   return {
     abilities: kindNeeds,
     async start() {
-      const kubeconfig = await (created ??= create());
-      const client = new KubeClient(await connect(kubeconfig));
-      try {
-        await sweep(client, name, crds.extraKinds);
-        const [version] = await Promise.all([
-          installCrds(client, crds),
-          ...baselineNamespaces.map((namespace) => prepareNamespace(client, namespace)),
-        ]);
-        return { access: { kind: 'kind', version, kubeconfig, hasControllers: true }, stop: () => Promise.resolve() };
-      } catch (error) {
-        throw error instanceof SetupError
-          ? error
-          : new SetupError(
-              `The kind cluster ${name} cannot be used: ${messageOf(error)}. Delete it, or use another --kind-name.`,
-            );
-      }
+      const made = idle.shift() ?? (await make());
+      return { access: await fitOut(kind, made, crds), stop: () => Promise.resolve(void idle.push(made)) };
     },
     async exportLogs(folder) {
-      await runKind(kind, ['export', 'logs', folder, '--name', name]);
+      for (const name of names)
+        await runKind(kind, ['export', 'logs', names.length > 1 ? join(folder, name) : folder, '--name', name]);
     },
   };
 }

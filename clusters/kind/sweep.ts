@@ -1,14 +1,19 @@
 import { fakeNodeTaint } from '../../helpers/actors/kubelet.js';
 import { removeObjects, untilNamespacesAreGone } from '../../helpers/harness/clean-up.js';
 import { ignoreNotFound, type KubeClient } from '../../helpers/kube/client.js';
+import { leftoversOfManifests } from '../../helpers/harness/shipped/manifests.js';
 import * as kinds from '../../helpers/kube/kinds.js';
 import { keyOf, type KubeObject, type Node } from '../../helpers/kube/objects.js';
 import * as openshiftKinds from '../../helpers/openshift/kinds.js';
 import { nodeRoleLabel } from '../../helpers/openshift/names.js';
 import { SetupError } from '../../helpers/system/setup-error.js';
 import { baselineNamespaces, workloadNamespace } from '../../helpers/world/baseline.js';
+import { deleteCommand } from './kind-command.js';
 
 const isFake = ({ spec }: Node): boolean => spec?.taints?.some(({ key }) => key === fakeNodeTaint.key) ?? false;
+
+export const realNodesOf = async (client: KubeClient): Promise<string[]> =>
+  (await client.list(kinds.nodes)).items.filter((node) => !isFake(node)).map(keyOf);
 
 async function pathsOf(
   client: KubeClient,
@@ -20,7 +25,12 @@ async function pathsOf(
 }
 
 /** Removes what an earlier run left in a kind cluster. One that holds someone else's such objects is refused. */
-export async function sweep(client: KubeClient, name: string, extraKinds: kinds.Kind[]): Promise<void> {
+export async function sweep(
+  client: KubeClient,
+  name: string,
+  extraKinds: kinds.Kind[],
+  deletion = deleteCommand(name),
+): Promise<void> {
   const pooled = (await client.list(kinds.nodes)).items.find(
     (node) =>
       !isFake(node) && ['master', 'worker'].some((role) => node.metadata.labels?.[nodeRoleLabel(role)] !== undefined),
@@ -29,6 +39,8 @@ export async function sweep(client: KubeClient, name: string, extraKinds: kinds.
     throw new SetupError(
       `The real node ${pooled.metadata.name} of the kind cluster ${name} has a master or worker role, and would be drained. Use another --kind-name, or a newer --kind-image.`,
     );
+  // A webhook whose role is gone would refuse the other deletions.
+  await removeObjects(client, await leftoversOfManifests(client));
   const inOurNamespaces = ({ metadata }: KubeObject): boolean => baselineNamespaces.includes(metadata.namespace ?? '');
   const paths = await Promise.all([
     ...[...openshiftKinds.protocolKinds, ...extraKinds].map((kind) => pathsOf(client, kind)),
@@ -43,8 +55,6 @@ export async function sweep(client: KubeClient, name: string, extraKinds: kinds.
       `The kind cluster ${name} holds objects that the scenarios would delete, such as ${paths[0]}. Use another --kind-name.`,
     );
   if (!(await removeObjects(client, paths)))
-    throw new SetupError(
-      `The kind cluster ${name} could not be cleaned. Delete it with: kind delete cluster --name ${name}`,
-    );
+    throw new SetupError(`The kind cluster ${name} could not be cleaned. Delete it with: ${deletion}`);
   await untilNamespacesAreGone(client, baselineNamespaces);
 }

@@ -28,6 +28,8 @@ export interface ControlPlane {
 export interface PlaneOptions {
   /** RBAC is on, and etcd reports its progress to quiet watches as often as OpenShift's does. */
   lifelike?: boolean;
+  /** RBAC is on. It adds to the time of a boot, so only a target with a service account gets it. */
+  authorizes?: boolean;
 }
 
 const bootMs = 120_000;
@@ -44,6 +46,12 @@ export const etcdFlags = [
   '--election-timeout=100',
   '--unsafe-no-fsync',
 ];
+
+/**
+ * A list of namespaces is how the harness reads the cluster's version. From etcd 3.4.31 on it would come from the watch
+ * cache, which catches up with other kinds only every 100 ms.
+ */
+export const uncachedKinds = 'namespaces#0';
 
 const apiServerFlags = [
   '--etcd-servers=unix://client:0',
@@ -65,6 +73,7 @@ const apiServerFlags = [
   // Streamed lists need progress requests, which etcd 3.4 lacks.
   '--feature-gates=WatchList=false',
   '--profiling=false',
+  `--watch-cache-sizes=${uncachedKinds}`,
 ];
 
 // Half as many garbage collections save a fifth of the CPU time, for about 100 MB more.
@@ -81,7 +90,7 @@ async function boot(
   scratch: Scratch,
   certificate: Certificate,
   auditLog: string | undefined,
-  { lifelike }: PlaneOptions,
+  { lifelike, authorizes }: PlaneOptions,
 ): Promise<ControlPlane> {
   const cwd = scratch.folder('cluster');
   const [token = '', visitorToken = '', readerToken = ''] = [1, 2, 3].map(() => randomBytes(24).toString('hex'));
@@ -97,7 +106,11 @@ async function boot(
 
   // As a variable, since a flag that a version of etcd does not know would stop it.
   const env = { ...goEnvironment, ...(lifelike && { ETCD_EXPERIMENTAL_WATCH_PROGRESS_NOTIFY_INTERVAL: '5s' }) };
-  const ownFlags = [...auditFlags, ...(lifelike ? ['--authorization-mode=RBAC'] : []), `--secure-port=${port}`];
+  const ownFlags = [
+    ...auditFlags,
+    ...(authorizes || lifelike ? ['--authorization-mode=Node,RBAC'] : []),
+    `--secure-port=${port}`,
+  ];
   const start = (...command: string[]): ProcessGroup => new ProcessGroup(scratch, { command, cwd, env });
   const startApiServer = (): ProcessGroup => start(assets.apiServer, ...apiServerFlags, ...ownFlags);
   const programs = { etcd: start(assets.etcd, ...etcdFlags), 'kube-apiserver': startApiServer() };

@@ -4,7 +4,7 @@ import type { Scratch } from '../../helpers/system/scratch.js';
 import type { ClusterProvider } from '../cluster.js';
 import { type CrdSources, installCrds } from '../prepare.js';
 import type { Assets } from './assets.js';
-import { startControlPlane } from './control-plane.js';
+import { type PlaneOptions, startControlPlane } from './control-plane.js';
 
 export const localNeeds: readonly Need[] = ['api-faults', 'fake-hosts'];
 
@@ -13,11 +13,12 @@ export function localClusters(
   scratch: Scratch,
   certificate: Certificate,
   crds: CrdSources,
+  options?: PlaneOptions,
 ): ClusterProvider {
   return {
     abilities: localNeeds,
     async start() {
-      const plane = await startControlPlane(assets, scratch, certificate);
+      const plane = await startControlPlane(assets, scratch, certificate, undefined, options);
       const version = await installCrds(plane.client, crds);
       return { access: { kind: 'local', version, kubeconfig: plane.kubeconfig }, stop: () => plane.stop() };
     },

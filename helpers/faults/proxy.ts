@@ -17,7 +17,7 @@ import { listenOnLoopback } from '../system/ports.js';
 import { factsChangedBy, isRehearsedRemoval } from './dry-run.js';
 import { FloodGuard, type FloodLimits } from './flood-guard.js';
 import { RefusalLog } from './refusal-log.js';
-import { answerWithFault, endToEndHeaders, refuse, reset, upstreamHeaders } from './replies.js';
+import { answerWithFault, endToEndHeaders, refuse, reset, upstreamHeaders, type User } from './replies.js';
 import type { AroundWrite, RequestFault } from './request-fault.js';
 import type { RequestLog } from './request-log.js';
 import { matchesRequest } from './rules.js';
@@ -27,6 +27,10 @@ export interface Caller {
   role: Role;
   /** The `gitVersion` that this caller is told in place of the real one. */
   reportedVersion?: string;
+  /** Whom the API server takes it for. A caller with none has every right. */
+  user?: User;
+  /** Hears of each answer of the API server before the caller does. A watch that opens has an empty one. */
+  onAnswer?(info: RequestInfo, status: number, reply: Buffer): Promise<void>;
 }
 
 interface Call {
@@ -102,7 +106,10 @@ export class FaultProxy {
     response.on('close', () => response.writableEnded || hangUp.abort());
     const { method, url: path } = incoming;
     const body = method === 'GET' ? undefined : await readBody(incoming, maxBodyBytes);
-    const request = { method, path, headers: upstreamHeaders(incoming.headers), body };
+    // The proxy's own credential would let any such request through.
+    if (caller.user && incoming.headers['impersonate-user'])
+      return refuse(response, 403, 'Forbidden', 'nlc lets no role with a serviceAccount impersonate another user');
+    const request = { method, path, headers: upstreamHeaders(incoming.headers, path, caller.user), body };
     const call = { caller, request, response, gone: hangUp.signal };
     const info = requestInfo(method, path);
     if (!info) return this.passThrough(call);
@@ -160,6 +167,7 @@ export class FaultProxy {
       fault,
     });
     this.refusals.note(caller.role, request, status, body);
+    await caller.onAnswer?.(info, status, body);
     await around?.(rv);
     aroundWrite?.afterCommit(info);
     if (fault?.effect === 'timeout-after-commit') return answerWithFault(response, fault.effect);
@@ -168,10 +176,12 @@ export class FaultProxy {
 
   private async watch({ caller, request, response, gone }: Call, info: RequestInfo): Promise<void> {
     const upstream = await openRequest(this.upstream, { ...request, idleMs: 0, signal: gone });
+    await caller.onAnswer?.(info, upstream.statusCode ?? 502, Buffer.alloc(0));
     response.writeHead(upstream.statusCode ?? 502, endToEndHeaders(upstream.headers));
     // HTTP/1.1 keeps the headers back until the first event otherwise.
     (response as { flushHeaders?: () => void }).flushHeaders?.();
-    if (upstream.statusCode === 200) return this.watches.relay(info.resource, upstream, response);
+    if (upstream.statusCode === 200)
+      return this.watches.relay(info.resource, upstream, response, info.query.get('sendInitialEvents') === 'true');
     const body = await readBody(upstream);
     this.refusals.note(caller.role, request, upstream.statusCode ?? 502, body);
     response.end(body);

@@ -18,12 +18,35 @@ export function endToEndHeaders(headers: IncomingHttpHeaders): OutgoingHttpHeade
   );
 }
 
-/** The proxy reads replies, so it asks for them as plain JSON whatever the client prefers. */
-export function upstreamHeaders(headers: IncomingHttpHeaders): OutgoingHttpHeaders {
-  const accept = (headers.accept ?? '').split(',').filter((type) => type.trim().startsWith('application/json'));
-  const upstream = endToEndHeaders(headers);
-  delete upstream.authorization;
-  return { ...upstream, accept: accept.join(',') || 'application/json', 'accept-encoding': 'identity' };
+export interface User {
+  name: string;
+  groups?: string[];
+  /** The node that the token of a pod would name. */
+  node?: string;
+}
+
+function actingAs({ name, groups, node }: User): OutgoingHttpHeaders {
+  return {
+    'impersonate-user': name,
+    ...(groups && { 'impersonate-group': groups }),
+    ...(node && { 'impersonate-extra-authentication.kubernetes.io%2fnode-name': node }),
+  };
+}
+
+/** The proxy reads replies, so it asks for them as plain JSON whatever the client prefers. It reads no schema. */
+export function upstreamHeaders(headers: IncomingHttpHeaders, path = '', user?: User): OutgoingHttpHeaders {
+  const accept = (headers.accept ?? '')
+    .split(',')
+    .filter((type) => path.startsWith('/openapi/') || type.trim().startsWith('application/json'));
+  const passed = Object.entries(endToEndHeaders(headers)).filter(
+    ([name]) => name !== 'authorization' && !(user && name.startsWith('impersonate-')),
+  );
+  return {
+    ...Object.fromEntries(passed),
+    ...(user && actingAs(user)),
+    accept: accept.join(',') || 'application/json',
+    'accept-encoding': 'identity',
+  };
 }
 
 export function refuse(response: Http2ServerResponse, code: number, reason: string, message: string): void {

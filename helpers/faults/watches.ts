@@ -48,8 +48,8 @@ export class Watches {
     return watches.length;
   }
 
-  /** Rejects when the watch is cut, even while an event is held. */
-  relay(resource: string, upstream: IncomingMessage, client: Writable): Promise<void> {
+  /** Rejects when the watch is cut, even while an event is held. A watch that `lists` begins with a read, which no hold keeps. */
+  relay(resource: string, upstream: IncomingMessage, client: Writable, lists = false): Promise<void> {
     return new Promise((resolve, reject) => {
       const watch = {
         resource,
@@ -60,17 +60,18 @@ export class Watches {
         },
       };
       this.open.add(watch);
-      this.copy(resource, upstream, client)
+      this.copy(resource, upstream, client, lists)
         .finally(() => this.open.delete(watch))
         .then(resolve, reject);
     });
   }
 
-  private async copy(resource: string, upstream: IncomingMessage, client: Writable): Promise<void> {
-    let closed = false;
+  private async copy(resource: string, upstream: IncomingMessage, client: Writable, lists: boolean): Promise<void> {
+    let [closed, listing] = [false, lists];
     client.on('close', () => (closed = true));
     for await (const line of linesOf(upstream)) {
-      for (const hold of this.holds) if (hold.resource === resource && !hold.over) await hold.admit(line);
+      if (listing) listing = (JSON.parse(line) as { type: string }).type !== 'BOOKMARK';
+      else for (const hold of this.holds) if (hold.resource === resource && !hold.over) await hold.admit(line);
       if (closed) return;
       if (!client.write(`${line}\n`)) await drained(client);
     }

@@ -1,17 +1,23 @@
+import type { Socket } from 'node:net';
 import type { CommandTrap } from '../faults/command-trap.js';
 import { FaultProxy } from '../faults/proxy.js';
 import type { Header, Role } from '../history/events.js';
 import type { Connection } from '../kube/transport.js';
+import { type Certificate, loopbackCertificate } from '../system/certificate.js';
 import { removeTree } from '../system/scratch.js';
 import { deletedWhatIsKept, removeObjects } from './clean-up.js';
+import { Elections } from './elections.js';
 import type { ScenarioEnv } from './env.js';
 import { Recording } from './recording.js';
+import { RightsLog } from './shipped/rights-log.js';
 
 export interface StartedRole {
   role: Role;
   /** How it first exited by itself, with its last lines. */
   firstExit: string | undefined;
   exits: number;
+  /** Connects to a port of it, by default that of its webhooks. Undefined while nothing listens there. */
+  dial?(port?: number): Promise<Socket | undefined>;
 }
 
 /** The recording of a scenario in the lab, where the harness also runs the target, behind the fault proxy. */
@@ -19,6 +25,9 @@ export class Harness extends Recording {
   readonly apiProxy: FaultProxy;
   readonly processes: StartedRole[] = [];
   readonly commandTraps: CommandTrap[] = [];
+  readonly rights = new RightsLog(this.client, this.history);
+  readonly elections = new Elections(this.waits.clock, this.stopped);
+  private certificate: Promise<Certificate> | undefined;
   private readonly cleanUps: (() => unknown)[] = [];
   private readonly folders: string[] = [];
 
@@ -54,6 +63,19 @@ export class Harness extends Recording {
   /** Whether a controller manager and a scheduler run. */
   get hasControllers(): boolean {
     return this.env.cluster.hasControllers === true;
+  }
+
+  /** Whether Deployments and DaemonSets get real pods. */
+  get hasWorkloadControllers(): boolean {
+    return this.hasControllers && !this.env.cluster.lacksWorkloadControllers;
+  }
+
+  /** For the Services that the roles stand behind. Its key is theirs, so it is not that of the API server. */
+  servingCertificate(): Promise<Certificate> {
+    const names = Object.values(this.env.roles)
+      .flatMap(({ serves = [] }) => serves.map(({ service }) => service.split('/').reverse().join('.')))
+      .flatMap((name) => [`${name}.svc`, `${name}.svc.cluster.local`]);
+    return (this.certificate ??= loopbackCertificate([...new Set(names)]));
   }
 
   /** Has an object removed with the scenario, although none of its requests made it. */

@@ -9,7 +9,9 @@ import type { Fault } from '../faults/fault.js';
 import type { RoleLaunch } from '../harness/env.js';
 import type { Harness } from '../harness/harness.js';
 import { RoleProcess } from '../harness/role-process.js';
+import { hostRootOf } from '../harness/shipped/shipment.js';
 import type { HostFindings } from '../history/host-event.js';
+import { kubeconfigFor } from '../kube/kubeconfig.js';
 import type { MachineConfig } from '../openshift/objects.js';
 import { isDegraded } from '../openshift/pools.js';
 import { RootFolder } from '../sandbox/root-folder.js';
@@ -92,17 +94,22 @@ export class FakeHost {
       executors.script(root.sandboxed ? '/usr/bin/bash' : (findProgram('bash') ?? '/bin/bash')),
       0o755,
     );
+    const kubeconfig = this.kubeletKubeconfig();
     for (const path of ['/etc/kubernetes/kubeconfig', '/var/lib/kubelet/kubeconfig'])
-      root.write(path, this.daemon.kubeconfig, 0o600);
+      root.write(path, kubeconfig, 0o600);
     this.install(() => true);
     await this.prepareBoot();
     await this.daemon.prepare({
       root,
+      executors: {
+        names: this.programs.filter((name) => !name.startsWith('/')),
+        script: (bash) => executors.script(bash),
+      },
       bridges: { [executors.port]: executors.accept, [kubeletHealthPort]: bridgeTo(health.port) },
       overlays: Object.fromEntries([bootIdPath, '/proc/cmdline'].map((path) => [path, this.procFile(path)])),
       variables: {
         nodeName: name,
-        hostRoot: root.seen('/'),
+        hostRoot: hostRootOf(this.roleLaunch) ?? root.seen('/'),
         kubeletHealthz: `http://127.0.0.1:${root.sandboxed ? kubeletHealthPort : health.port}/healthz`,
       },
     });
@@ -242,10 +249,21 @@ export class FakeHost {
     if (!this.poweredOff) await this.daemon.start();
   }
 
+  private get programs(): string[] {
+    return [...this.commands.programs.keys(), ...this.roleLaunch.host.commands.map(({ program }) => program)];
+  }
+
+  /** Where the daemon has an account of its own, the kubelet's credential has only the rights of the node. */
+  private kubeletKubeconfig(): string {
+    const { serviceAccount, reportedVersion } = this.roleLaunch;
+    if (!serviceAccount) return this.daemon.kubeconfig;
+    const user = { name: `system:node:${this.name}`, groups: ['system:nodes'] };
+    return kubeconfigFor(this.harness.apiProxy.admit({ role: 'daemon', reportedVersion, user }));
+  }
+
   /** The executors, and the target file's files. */
   private install(wanted: (path: string) => boolean): void {
-    const programs = [...this.commands.programs.keys(), ...this.roleLaunch.host.commands.map(({ program }) => program)];
-    const paths = programs.map((program) => (program.startsWith('/') ? program : `/usr/bin/${program}`));
+    const paths = this.programs.map((program) => (program.startsWith('/') ? program : `/usr/bin/${program}`));
     for (const path of paths.filter(wanted)) this.root.link(path, this.root.seen('/.nlc/executor'));
     for (const [path, text] of Object.entries(this.roleLaunch.rootFiles)) if (wanted(path)) this.root.write(path, text);
   }

@@ -1,6 +1,9 @@
-import { chmodSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { removeFile } from '../system/disk.js';
 import { findProgram } from '../system/programs.js';
+import { cloneImage, guestTools } from './image-root.js';
+import { entryInside, resolveInside } from './inside.js';
 
 /** Real programs that a root has. They do nothing that a comparison of its files would miss. */
 const tools =
@@ -9,12 +12,25 @@ const tools =
 /** Where a sandbox shows the machine's own /usr and /bin, read-only. */
 export const systemMount = '/.nlc/system';
 
+/** A root has a /usr/bin of its own, in which the machine's programs are links. */
+export const isSystemProgram = (path: string): boolean => /^\/(usr\/)?s?bin\//.test(path);
+
+/** Where a sandbox shows a program of the machine. */
+export const shownAt = (path: string): string => (isSystemProgram(path) ? systemMount + path : path);
+
 /** A scratch folder that stands for `/`. Write to it only while no target has had the chance to plant links. */
 export class RootFolder {
   constructor(
     readonly path: string,
     readonly sandboxed: boolean,
+    /** The folder of an unpacked image, whose files it gets in place of the machine's programs. */
+    readonly image?: string,
   ) {
+    if (image) {
+      cloneImage(image, path);
+      this.write(guestTools().runner.path, guestTools().runner.text, 0o755);
+      return;
+    }
     for (const folder of ['etc', 'run', 'tmp', 'usr/bin', 'var']) mkdirSync(join(path, folder), { recursive: true });
     for (const link of ['bin', 'sbin']) symlinkSync('usr/bin', join(path, link));
     for (const tool of tools.split(' ')) {
@@ -22,7 +38,7 @@ export class RootFolder {
       const target = sandboxed ? system && systemMount + realpathSync(system) : findProgram(tool);
       if (target) this.link(`/usr/bin/${tool}`, target);
     }
-    this.link('/usr/bin/node', process.execPath);
+    this.link('/usr/bin/node', sandboxed ? shownAt(process.execPath) : process.execPath);
   }
 
   /** `..` cannot lead out. */
@@ -49,9 +65,9 @@ export class RootFolder {
 
   // A write through one of the links to real programs would overwrite that program.
   private vacate(inner: string): string {
-    const path = this.outside(inner);
+    const path = entryInside(this.path, inner.endsWith('/') ? resolveInside(this.path, inner) : inner);
     mkdirSync(dirname(path), { recursive: true });
-    if (!inner.endsWith('/')) rmSync(path, { force: true });
+    if (!inner.endsWith('/')) removeFile(path);
     return path;
   }
 }

@@ -1,13 +1,17 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
-import { connect, Server, type Socket } from 'node:net';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { type Launch, ProcessGroup } from '../system/process-group.js';
 import { childOf } from '../system/processes.js';
 import { findProgram } from '../system/programs.js';
 import { removeTree, type Scratch } from '../system/scratch.js';
 import { SetupError } from '../system/setup-error.js';
-import { RootFolder, systemMount } from './root-folder.js';
-import { handOver, reachable, sandboxUser } from './sandbox-user.js';
+import { guestTools } from './image-root.js';
+import { resolveInside } from './inside.js';
+import { mountArguments, type View } from './mounts.js';
+import { type Bridges, type Dialer, dialPorts, openPorts, serveBridges } from './ports.js';
+import { RootFolder, shownAt } from './root-folder.js';
+import { handOver, sandboxUser } from './sandbox-user.js';
+
+export { type Bridges, bridgeTo } from './ports.js';
 
 export interface SandboxOptions {
   /** Files and folders of the machine that are shown read-only, each under its own path. */
@@ -16,141 +20,112 @@ export interface SandboxOptions {
   capabilities: string[];
 }
 
-/** Takes the connections that are made to a port inside the sandbox. */
-export type Bridges = Record<number, (socket: Socket) => void>;
-
-export interface Enclosure extends SandboxOptions {
-  root: RootFolder;
+export interface Enclosure extends SandboxOptions, View {
   bridges: Bridges;
-  /** Files of the machine that are shown read-only, by their path inside. */
-  overlays?: Record<string, string>;
+  /** For connections from outside. */
+  dialer?: Dialer;
+  /** The launch's own folder and `/usr/bin` by default. */
+  workingDir?: string;
+  searchPath?: string;
+  hostname?: string;
+  readOnlyRoot?: boolean;
 }
 
-// Runs inside before the target does. It opens the bridged ports in the private network, and hands the sockets out.
-const openPorts = `
-const ports = process.argv.slice(1).map(Number);
-let left = ports.length;
-process.on('message', () => --left || process.exit(0));
-if (left === 0) process.exit(0);
-for (const port of ports) {
-  const server = require('net').createServer().listen(port, '0.0.0.0', () => process.send(port, server));
-}`;
-
-export function bridgeTo(port: number): (socket: Socket) => void {
-  return (inner) => {
-    const outer = connect({ port, host: '127.0.0.1', noDelay: true });
-    for (const [from, to] of [
-      [inner.setNoDelay(), outer],
-      [outer, inner],
-    ] as const) {
-      from
-        .on('error', () => to.destroy())
-        .on('close', () => to.end())
-        .pipe(to);
-    }
-  };
-}
-
-function systemArguments(): string[] {
-  const libraries = ['/lib', '/lib64', '/usr/lib', '/usr/lib64', '/usr/libexec', '/usr/share'].filter(existsSync);
-  const shown = (path: string, inner: string): string[] =>
-    lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), inner] : ['--ro-bind', path, inner];
-  return [
-    ...libraries.flatMap((path) => shown(path, path)),
-    ...['/usr', '/bin'].flatMap((path) => shown(path, systemMount + path)),
+/** The shell's part: it opens the ports, and then becomes the target. */
+function startCommand({ root, bridges, dialer }: Enclosure): string[] {
+  const { bash, node } = root.image ? guestTools() : { bash: ['/usr/bin/bash'], node: ['/usr/bin/node'] };
+  // The target's own settings are not meant for this Node.
+  const run = `NODE_OPTIONS= LD_PRELOAD= ${node.join(' ')} -e`;
+  const steps = [
+    `${run} "$0" ${Object.keys(bridges).join(' ')}`,
+    ...(dialer ? [`{ ${run} "$1" & }`] : []),
+    'shift',
+    'unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE',
+    'exec "$@" 3>&-',
   ];
-}
-
-/** Node, with the libraries that some installations keep beside it. */
-function nodeMounts(): string[] {
-  const libraries = join(dirname(process.execPath), '..', 'lib');
-  const shared = existsSync(libraries) && readdirSync(libraries).some((name) => name.startsWith('libnode'));
-  return [process.execPath, ...(shared && !libraries.startsWith('/usr/lib') ? [libraries] : [])];
+  return [...bash, '--norc', '-pc', steps.join(' && '), openPorts, dialPorts];
 }
 
 /** The same launch with `root` as its `/`, in user, process and network namespaces of its own. */
-export function sandboxed(
-  launch: Launch,
-  { root, mounts, capabilities, bridges, overlays = {} }: Enclosure,
-  scratch: Scratch,
-): Launch {
+export function sandboxed(launch: Launch, enclosure: Enclosure, scratch: Scratch): Launch {
+  const { root, mounts, capabilities, bridges, dialer, hostname, workingDir = launch.cwd } = enclosure;
   const [program = '', ...args] = launch.command;
-  // The root has a /usr/bin of its own, in which the machine's programs are links.
-  const isSystem = (path: string): boolean => /^\/(usr\/)?s?bin\//.test(path);
-  const inner = (path: string): string => (isSystem(path) ? systemMount + path : path);
-  const shown = [...new Set([program, ...nodeMounts(), ...mounts])].filter((path) => !isSystem(path));
-  root.link('/usr/bin/node', inner(process.execPath));
   handOver(root.path);
   handOver(launch.cwd);
-  const ports = Object.keys(bridges);
-  const needed = ports.some((port) => Number(port) < 1024) ? [...capabilities, 'CAP_NET_BIND_SERVICE'] : capabilities;
-  const start = `node -e "$0" ${ports.join(' ')} && unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE && exec "$@" 3>&-`;
+  const lowPort = Object.keys(bridges).some((port) => Number(port) < 1024);
+  const needed = lowPort ? [...capabilities, 'CAP_NET_BIND_SERVICE'] : capabilities;
   const command = [
-    [
-      findProgram('bwrap') ?? 'bwrap',
-      '--unshare-all',
-      '--unshare-user',
-      '--uid',
-      '0',
-      '--gid',
-      '0',
-      '--die-with-parent',
-      '--as-pid-1',
-    ],
+    [findProgram('bwrap') ?? 'bwrap', '--unshare-all', '--unshare-user', '--uid', '0', '--gid', '0'],
+    ['--die-with-parent', '--as-pid-1', ...(hostname ? ['--unshare-uts', '--hostname', hostname] : [])],
     ['--cap-drop', 'ALL', ...needed.flatMap((capability) => ['--cap-add', capability])],
-    ['--bind', root.path, '/', '--proc', '/proc', '--dev', '/dev', ...systemArguments()],
-    shown.flatMap((path) => ['--ro-bind', reachable(path, scratch), path]),
-    Object.entries(overlays).flatMap(([path, source]) => ['--ro-bind', source, path]),
-    ['--bind', launch.cwd, launch.cwd, '--chdir', launch.cwd],
-    ['/bin/sh', '-c', start, openPorts, inner(program), ...args],
+    mountArguments(enclosure, root.image ? mounts : [program, ...mounts], scratch),
+    ['--bind', launch.cwd, resolveInside(root.path, launch.cwd)],
+    ['--dir', resolveInside(root.path, workingDir), '--chdir', workingDir],
+    enclosure.readOnlyRoot ? ['--remount-ro', '/'] : [],
+    [...startCommand(enclosure), root.image ? program : shownAt(program), ...args],
   ].flat();
   return {
     ...launch,
     command,
-    env: { ...launch.env, PATH: '/usr/bin' },
+    env: { ...launch.env, PATH: enclosure.searchPath ?? '/usr/bin' },
     user: sandboxUser,
     // The target is the sandbox's first process, and so the only child of bubblewrap.
     mainPid: childOf,
     onChild(child) {
-      child.on('message', (port, server) => {
-        const bridge = bridges[Number(port)];
-        if (!(server instanceof Server) || !bridge) return;
-        server.on('connection', bridge);
-        child.once('exit', () => server.close());
-        child.send('taken', () => undefined);
-      });
+      serveBridges(child, bridges);
+      dialer?.attach(child);
     },
   };
 }
 
-/** Why no sandbox can be made here, with the remedy. Undefined when one can. */
-export async function sandboxProblem(scratch: Scratch): Promise<string | undefined> {
-  if (process.platform !== 'linux') return 'The sandbox needs Linux. Run nlc in a Linux virtual machine.';
-  if (!findProgram('bwrap'))
-    return 'The sandbox needs bubblewrap, and bwrap is not on PATH. Install the package bubblewrap with apt, dnf or conda.';
+/** The output of a sandbox that could not do what it was made for. */
+async function complaintOf(scratch: Scratch, capabilities: string[]): Promise<string | undefined> {
   const cwd = scratch.folder('probe');
-  const enclosure = { root: new RootFolder(join(cwd, 'root'), true), mounts: [], capabilities: [], bridges: {} };
+  const enclosure = { root: new RootFolder(join(cwd, 'root'), true), mounts: [], capabilities, bridges: {} };
+  // Where AppArmor denies capabilities, they still show as held. Only their use tells.
+  const use = capabilities.length > 0 ? "require('net').createServer().listen(22, () => process.exit(0))" : '0';
   const probe = new ProcessGroup(
     scratch,
-    sandboxed({ command: [process.execPath, '--version'], env: {}, cwd }, enclosure, scratch),
+    sandboxed({ command: [process.execPath, '-e', use], env: {}, cwd }, enclosure, scratch),
   );
   const { code } = await probe.exited;
   removeTree(cwd);
-  if (code === 0) return undefined;
-  if (probe.lastLines.includes('find source path'))
+  return code === 0 ? undefined : probe.lastLines;
+}
+
+/** Why no sandbox with these capabilities can be made here, with the remedy. Undefined when one can. */
+export async function sandboxProblem(scratch: Scratch, capabilities: string[] = []): Promise<string | undefined> {
+  if (process.platform !== 'linux') return 'The sandbox needs Linux. Run nlc in a Linux virtual machine.';
+  if (!findProgram('bwrap'))
+    return 'The sandbox needs bubblewrap, and bwrap is not on PATH. Install the package bubblewrap with apt, dnf or conda.';
+  const complaint = await complaintOf(scratch, []);
+  if (complaint?.includes('find source path'))
     return `The sandbox's user cannot reach ${scratch.path}. Set TMPDIR to a folder that all users may enter, such as /tmp.`;
+  if (complaint)
+    return [
+      `bubblewrap cannot make a sandbox here:\n${complaint}`,
+      'User namespaces are probably blocked. On Ubuntu 24.04 and later, run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
+      'Elsewhere, check that user.max_user_namespaces is above 0. A container must be privileged.',
+    ].join('\n');
+  if (capabilities.length === 0) return undefined;
+  const denial = await complaintOf(scratch, [...capabilities, 'CAP_NET_BIND_SERVICE']);
+  if (!denial) return undefined;
+  const [cause = denial] = /^.*(EACCES|bwrap:).*$/m.exec(denial) ?? [];
   return [
-    `bubblewrap cannot make a sandbox here:\n${probe.lastLines}`,
-    'User namespaces are probably blocked. On Ubuntu 24.04 and later, run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0',
-    'Elsewhere, check that user.max_user_namespaces is above 0. A container must be privileged.',
+    `bubblewrap makes a sandbox here, but cannot give it capabilities (${capabilities.join(', ')}):\n    ${cause.trim()}`,
+    'On Ubuntu 25.10 and later the AppArmor profile bwrap-userns-restrict denies them. The bwrap of conda-forge is not under that profile: put it first on PATH.',
   ].join('\n');
 }
 
-const probes = new WeakMap<Scratch, Promise<string | undefined>>();
+const probes = new WeakMap<Scratch, Map<string, Promise<string | undefined>>>();
 
-export async function assertSandbox(role: string, scratch: Scratch): Promise<void> {
-  if (!probes.has(scratch)) probes.set(scratch, sandboxProblem(scratch));
-  const problem = await probes.get(scratch);
+export async function assertSandbox(role: string, scratch: Scratch, asked: string[] = []): Promise<void> {
+  // The hosts of the windows role listen on port 22.
+  const capabilities = role === 'windows' ? [...new Set([...asked, 'CAP_NET_BIND_SERVICE'])] : asked;
+  const known = probes.get(scratch) ?? new Map<string, Promise<string | undefined>>();
+  const probe = known.get(capabilities.join()) ?? sandboxProblem(scratch, capabilities);
+  probes.set(scratch, known.set(capabilities.join(), probe));
+  const problem = await probe;
   if (!problem) return;
   const danger = role === 'daemon' ? ', since a real daemon rewrites and reboots the machine that it runs on' : '';
   throw new SetupError(`The ${role} is not started without a sandbox${danger}. ${problem}`);

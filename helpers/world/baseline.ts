@@ -92,7 +92,7 @@ export function fileSpec(path: string, text: string): MachineConfig['spec'] {
   return { config: { ignition: { version: '3.2.0' }, storage: { files: [file] } } };
 }
 
-export async function createBaseline(client: KubeClient, additions: AnyObject[]): Promise<void> {
+export async function createBaseline(client: KubeClient, additions: AnyObject[] = []): Promise<void> {
   const apply = (kind: Kind, object: KubeObject): Promise<void> => applyObject(client, object, kind);
   await Promise.all([
     ...baselineNamespaces.map((name) => apply(namespaces, { metadata: { name } })),
@@ -104,6 +104,10 @@ export async function createBaseline(client: KubeClient, additions: AnyObject[])
       apply(machineConfigs, configObject(`00-nlc-${role}`, role, fileSpec('/etc/nlc/role', role))),
     ]),
   ]);
+  await addObjects(client, additions);
+}
+
+export async function addObjects(client: KubeClient, additions: AnyObject[]): Promise<void> {
   for (const object of additions) {
     await applyObject(client, object).catch((error: unknown) => {
       throw new Error(

@@ -2,6 +2,7 @@ import type { Kubelet } from '../actors/kubelet.js';
 import { runWorkloadControllers } from '../actors/workload-controllers.js';
 import type { Harness } from '../harness/harness.js';
 import { RoleProcess } from '../harness/role-process.js';
+import { installShipments } from '../harness/shipped/install.js';
 import type { Waits } from '../harness/waits.js';
 import type { Role } from '../history/events.js';
 import type { Snapshot } from '../history/facts.js';
@@ -10,7 +11,7 @@ import type { KubeClient } from '../kube/client.js';
 import { countsShortfall } from '../openshift/counts.js';
 import { pools } from '../openshift/kinds.js';
 import { Actors } from './actors.js';
-import { createBaseline, poolObject } from './baseline.js';
+import { addObjects, createBaseline, poolObject } from './baseline.js';
 import { DialectPool } from './dialect-pool.js';
 import { EgressProxy } from './egress-proxy.js';
 import { Faults } from './faults.js';
@@ -58,15 +59,24 @@ export interface World {
   allow: Waits['allow'];
 }
 
+// An operator may wait for that, and must then not be blamed.
+const noRollouts = "the cluster's own controllers roll out no Deployment or DaemonSet. Let nlc create the kind cluster";
+
 /** Fills a clean cluster, and starts the roles in it. */
 export async function buildWorld(harness: Harness, judged: Role, actors = new Actors(harness)): Promise<World> {
   const { waits, recorder, env } = harness;
-  await createBaseline(
-    harness.as('harness'),
-    Object.values(env.roles).flatMap(({ objects }) => objects),
-  );
-  if (env.roles.operator && !env.cluster.hasControllers) await runWorkloadControllers(harness);
-  await actors.agent?.prepare();
+  await createBaseline(harness.as('harness'));
+  await installShipments(harness, async () => {
+    await addObjects(
+      harness.as('harness'),
+      Object.values(env.roles).flatMap(({ objects }) => objects),
+    );
+    await actors.agent?.prepare();
+  });
+  if (env.roles.operator) {
+    if (harness.hasWorkloadControllers) waits.hinder(noRollouts);
+    else await runWorkloadControllers(harness);
+  }
   await harness.sync();
   const processes = Object.entries(env.roles)
     .filter(([role]) => role !== 'daemon')

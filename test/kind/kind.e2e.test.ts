@@ -1,15 +1,22 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { nodes } from '../../helpers/kube/kinds.js';
+import { packageRoot } from '../../helpers/system/package.js';
 import { findProgram } from '../../helpers/system/programs.js';
 import { folderWith } from '../support/files.js';
+import { referenceImage } from '../support/image.js';
 import { newFolder, nlc, readReport } from '../support/nlc.js';
-import { realNode, startStandInEngine } from './stand-in-engine.js';
+import { needSandbox } from '../support/sandbox.js';
+import { startStandInEngine } from './stand-in-engine.js';
+import { realNode } from './stand-in-node.js';
 
 // NLC_KIND_ONLY=drain,scale,proxy,windows runs the whole suite.
 const sample =
   process.env.NLC_KIND_ONLY ?? 'drain/respects-budgets,scale/node-joins,proxy/reconfigures,windows/rotation-completes';
+
+const operator = ['${node}', join(packageRoot, 'test/kind/waiting-operator.mjs'), 'operator'];
+const waitingTarget = { version: 1, extends: 'reference', roles: { operator: { command: operator, replicas: 1 } } };
+const waiting = join(folderWith({ 'waiting.json': JSON.stringify(waitingTarget) }), 'waiting.json');
 
 describe('--cluster kind', () => {
   it('exits 2 and suggests the local cluster when no engine answers', async () => {
@@ -42,31 +49,30 @@ describe('--cluster kind', () => {
     });
     after(() => engine?.stop());
 
-    it('passes beside all default controllers, leaves the real node alone, and deletes the cluster', async () => {
+    it('passes in two clusters, leaves their real nodes alone, and deletes them', async () => {
       const { exitCode, all, out, home } = await run([
-        '--only',
-        sample,
-        '--level',
-        'extended',
-        '--kind-image',
-        'kindest/node:chosen',
+        ...['--only', sample, '--level', 'extended', '--jobs', '2'],
+        ...['--kind-image', 'kindest/node:chosen', '--target', waiting],
       ]);
       expect(exitCode, all).to.equal(0);
       const { requirements, scenarios } = readReport(out);
       expect(requirements.filter(({ verdict }) => verdict === 'pass')).to.have.length.of.at.least(4);
-      expect(scenarios.map(({ cluster }) => cluster.kind)).to.satisfy((kinds) =>
-        kinds.every((kind) => kind === 'kind'),
-      );
-      expect(engine.read('calls')).to.include('kindest/node:chosen');
-      expect(engine.read('inputs')).to.include('10.128.0.0/11');
-      expect(engine.read('container')).to.equal('');
+      expect([...new Set(scenarios.map(({ cluster }) => cluster.kind))]).to.deep.equal(['kind']);
+      expect(engine.calls()).to.include('kindest/node:chosen');
+      expect(engine.containers()).to.deep.equal([]);
       expect(home).to.not.include('.kube');
       expect(existsSync(join(out, 'kind-logs'))).to.equal(false);
 
-      const { items } = await engine.client.list(nodes);
-      expect(items.map(({ metadata }) => metadata.name)).to.deep.equal([realNode]);
-      expect(items[0].metadata.managedFields.map(({ manager }) => manager).join()).to.not.include('reference');
-      expect(items[0].spec.unschedulable).to.equal(undefined);
+      const { path } = scenarios.find(({ id }) => id.startsWith('proxy/'));
+      expect(readFileSync(join(out, path, 'operator.log'), 'utf8')).to.include('nlc lets no pod run on a real node');
+      expect(engine.remains).to.have.length(2);
+      for (const { nodes, pods } of engine.remains) {
+        expect(nodes.map(({ metadata }) => metadata.name)).to.deep.equal([realNode]);
+        expect(nodes[0].metadata.managedFields.map(({ manager }) => manager).join()).to.not.include('reference');
+        expect(nodes[0].spec.unschedulable).to.equal(undefined);
+        expect(nodes[0].spec.podCIDR).to.match(/^10\.128\./);
+        expect(pods.filter(({ spec }) => spec.nodeName === realNode)).to.deep.equal([]);
+      }
     });
 
     it('exports logs on a failure, with Podman too', async () => {
@@ -74,7 +80,7 @@ describe('--cluster kind', () => {
       const { exitCode, all, out } = await run(failing, { KIND_EXPERIMENTAL_PROVIDER: 'podman' });
       expect(exitCode, all).to.equal(1);
       expect(readdirSync(join(out, 'kind-logs'))).to.include('podman-info.txt');
-      expect(engine.read('container')).to.equal('');
+      expect(engine.containers()).to.deep.equal([]);
     });
 
     it('keeps a cluster with --keep, and never deletes one that it reuses', async () => {
@@ -85,7 +91,25 @@ describe('--cluster kind', () => {
       const { exitCode, all } = await run(args);
       expect(exitCode, all).to.equal(0);
       expect(all).to.not.include('Creating');
-      expect(engine.read('container')).to.equal('mine-control-plane');
+      expect(engine.containers()).to.deep.equal(['mine-control-plane']);
+    });
+
+    describe('in that cluster', () => {
+      needSandbox();
+
+      it('runs an image as its account, and leads a webhook to it', async () => {
+        const target = [
+          '--target',
+          join(packageRoot, 'test/shipped/webhook-target.yaml'),
+          '--set',
+          `image=${referenceImage().folder}`,
+        ];
+        const { exitCode, all, out } = await run([...target, '--only', 'drain/recordons', '--kind-name', 'mine']);
+        expect(exitCode, all).to.equal(0);
+        expect(readFileSync(join(out, readReport(out).scenarios[0].path, 'controller.log'), 'utf8')).to.include(
+          '/validate-pool was asked about worker by system:serviceaccount:reference:controller',
+        );
+      });
     });
   });
 });

@@ -7,6 +7,13 @@ export interface ShippedObject {
   object: AnyObject;
 }
 
+export const groupOf = ({ apiVersion = '' }: AnyObject): string => apiVersion.split('/').at(-2) ?? '';
+
+/** Where a daemon from an image finds its host, unless a DaemonSet says. */
+export const hostMount = '/host';
+
+export const webhookPortVariable = 'port.webhook';
+
 export interface UnpackedImage {
   /** The folder that holds its files. */
   root: string;
@@ -24,6 +31,9 @@ export interface Workload {
   name: string;
   template: V1PodTemplateSpec;
   container: V1Container;
+  mountsToken: boolean;
+  /** The Secrets that it mounts to get a serving certificate. */
+  issuedSecrets: string[];
 }
 
 /** A port of a Service that a webhook names. */
@@ -43,6 +53,17 @@ export interface Shipment {
   image?: UnpackedImage;
   workload?: Workload;
   serves?: ServedPort[];
+  /** The folder in which it finds a certificate for those Services. */
+  servingCertificate?: string;
   /** With two or more, its hand-over is judged. */
   replicas?: number;
+}
+
+/** Where a daemon that runs in a container finds its host's `/`, if it does. */
+export function hostRootOf({ image, workload }: Shipment): string | undefined {
+  if (!workload) return image && hostMount;
+  const whole = (workload.template.spec?.volumes ?? []).filter(({ hostPath }) => hostPath?.path === '/');
+  return workload.container.volumeMounts?.find(
+    ({ name, subPath }) => !subPath && whole.some((volume) => volume.name === name),
+  )?.mountPath;
 }

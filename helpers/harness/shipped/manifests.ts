@@ -1,0 +1,112 @@
+// Applies a target's manifests, for one scenario.
+import { discoverKind } from '../../kube/apply.js';
+import { hasStatus, ignoreNotFound, type KubeClient } from '../../kube/client.js';
+import {
+  admissionBindings,
+  clusterKind,
+  collectionPath,
+  crds,
+  type Kind,
+  namespaces,
+  objectPath,
+} from '../../kube/kinds.js';
+import { type AnyObject, keyOf } from '../../kube/objects.js';
+import { messageOf, SetupError } from '../../system/setup-error.js';
+import { groupOf, type ShippedObject } from './shipment.js';
+
+/** These would run a container, or send part of the API to one. The server only checks them. */
+const neverStored = ['Pod', 'ReplicaSet', 'ReplicationController', 'StatefulSet', 'Job', 'CronJob', 'APIService'];
+const workloads = ['Deployment', 'DaemonSet'];
+
+export const isCrd = ({ object }: ShippedObject): boolean => object.kind === crds.kind;
+
+/** They judge the writes of others, so they come last and go first. */
+export const isAdmission = ({ object }: ShippedObject): boolean => groupOf(object) === 'admissionregistration.k8s.io';
+
+export function refusal({ file, object }: ShippedObject, error: unknown): SetupError {
+  const reason = messageOf(error).replace(/^[A-Z]+ \S+: \d+ /, '');
+  return new SetupError(`${file}: the API server refused the ${object.kind} ${object.metadata.name}: ${reason}`);
+}
+
+// What a scenario that broke off has left would grant rights to the next one, or call a webhook that is gone.
+const ownLabel = 'nlc.invalid/manifest';
+const lasting = [
+  ...['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration'].map((kind) =>
+    clusterKind('admissionregistration.k8s.io/v1', kind),
+  ),
+  admissionBindings,
+  ...['ClusterRoleBinding', 'RoleBinding', 'ClusterRole', 'Role'].map((kind) =>
+    clusterKind('rbac.authorization.k8s.io/v1', kind),
+  ),
+];
+
+/** The paths of such objects, in a cluster that is used again. */
+export async function leftoversOfManifests(client: KubeClient): Promise<string[]> {
+  const pathsOf = async (kind: Kind): Promise<string[]> => {
+    const list = await client.list(kind, { labelSelector: ownLabel }).catch(ignoreNotFound);
+    return (list?.items ?? []).map((object) => objectPath(kind, keyOf(object)));
+  };
+  return (await Promise.all(lasting.map(pathsOf))).flat();
+}
+
+export class Installer {
+  private readonly kinds = new Map<string, Kind>();
+  private readonly namespaces = new Set<string>();
+
+  constructor(
+    private readonly client: KubeClient,
+    /** A Deployment or a DaemonSet would really get pods. */
+    private readonly runsWorkloads: boolean,
+  ) {}
+
+  /** Namespaces first. nlc issues certificates itself, so cert-manager's objects are left out. */
+  async applyAll(manifests: ShippedObject[]): Promise<void> {
+    const rank = ({ object }: ShippedObject): number => ['ServiceAccount', 'Namespace'].indexOf(object.kind ?? '');
+    for (const manifest of manifests.toSorted((a, b) => rank(b) - rank(a)))
+      if (groupOf(manifest.object) !== 'cert-manager.io') await this.apply(manifest);
+  }
+
+  /** Returns the object's path. */
+  async apply(manifest: ShippedObject): Promise<string> {
+    const kind = await this.kindOf(manifest);
+    const namespace = kind.namespaced ? (manifest.object.metadata.namespace ?? 'default') : undefined;
+    const object = { ...manifest.object, metadata: { ...manifest.object.metadata, namespace } };
+    const isOwn = !/\./.test(groupOf(object)) || groupOf(object).endsWith('.k8s.io');
+    const onlyChecked = isOwn && [...neverStored, ...(this.runsWorkloads ? workloads : [])].includes(kind.kind);
+    try {
+      if (namespace && !this.namespaces.has(namespace)) await this.write(namespaces, { metadata: { name: namespace } });
+      if (namespace) this.namespaces.add(namespace);
+      await this.write(kind, object, onlyChecked);
+      return objectPath(kind, keyOf(object));
+    } catch (error) {
+      throw hasStatus(error, 400, 403, 404, 413, 422, 500) ? refusal(manifest, error) : error;
+    }
+  }
+
+  /** A misspelt field is refused, as under kubectl. */
+  private async write(kind: Kind, object: AnyObject, dryRun = false): Promise<void> {
+    const query = `?fieldValidation=Strict${dryRun ? '&dryRun=All' : ''}`;
+    const body = { apiVersion: kind.apiVersion, kind: kind.kind, ...object };
+    const labels = lasting.some((one) => one.kind === kind.kind) && {
+      labels: { ...object.metadata.labels, [ownLabel]: '' },
+    };
+    const created = { ...body, metadata: { ...object.metadata, ...labels } };
+    await this.client
+      .send('POST', collectionPath(kind, object.metadata.namespace) + query, created)
+      .catch((error: unknown) => {
+        if (!hasStatus(error, 409)) throw error;
+        return this.client.send('PATCH', objectPath(kind, keyOf(object)) + query, body);
+      });
+  }
+
+  private async kindOf({ file, object: { apiVersion = '', kind = '' } }: ShippedObject): Promise<Kind> {
+    const name = `${kind} ${apiVersion}`;
+    const found =
+      this.kinds.get(name) ??
+      (await discoverKind(this.client, apiVersion, kind).catch((error: unknown) => {
+        throw new SetupError(`${file}: ${messageOf(error)}. Add its CRD to the manifests, or list it under kinds.`);
+      }));
+    this.kinds.set(name, found);
+    return found;
+  }
+}
