@@ -2,6 +2,7 @@
 import { availableParallelism, loadavg } from 'node:os';
 import { boot } from './boot.js';
 import { check } from './check.js';
+import { devLoop } from './dev-loop.js';
 import { fullRun } from './full-run.js';
 import { hostCommand } from './host-command.js';
 import { oneRequirement } from './one-requirement.js';
@@ -14,6 +15,7 @@ const benchmarks = new Map<string, (bench: Workbench) => AsyncIterable<Figure>>(
   ['boot', boot],
   ['full-run', fullRun],
   ['one-requirement', oneRequirement],
+  ['dev-loop', devLoop],
   ['proxy', proxy],
   ['storm', storm],
   ['check', check],
