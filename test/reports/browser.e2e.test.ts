@@ -109,10 +109,10 @@ describe('in a browser', () => {
       const page = await open(failed, 'allure.html');
       await page.getByText(uncordon).first().click();
       await page.getByText('(spec.unschedulable is true)').waitFor();
-      const bug = page.getByRole('link', { name: 'The bug that broke this promise' });
+      const bug = page.getByRole('link', { name: 'a past public bug that broke the same promise' });
       expect(await bug.getAttribute('href')).to.include('2109963');
-      await page.getByText('controller.log').first().click();
-      await page.getByText('a line of the log').waitFor();
+      await page.getByText('controller.log of drain/a-timeout').click();
+      await page.getByText('a line of the log', { exact: true }).waitFor();
     });
 
     it("keeps a cluster's text as text", async () => {

@@ -7,7 +7,7 @@ import { findProgram } from '../../helpers/system/programs.js';
 const executablePath = ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram).find(Boolean);
 
 /**
- * For use inside a `describe`. Returns the function that opens a file. Each test also fails on a console error, an
+ * For use inside a `describe`. Returns the function that opens a file, in a folder or on a server of the test's. Each test also fails on a console error, an
  * exception, a dialog or a request for anything but that file.
  */
 export function useBrowser() {
@@ -20,7 +20,7 @@ export function useBrowser() {
       this.skip();
     }
     // No name resolves, so not even the browser's own services reach a network.
-    const args = ['--host-resolver-rules=MAP * ~NOTFOUND', '--no-proxy-server', '--disable-quic'];
+    const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server', '--disable-quic'];
     browser = await chromium.launch({ executablePath, args });
   });
 
@@ -37,13 +37,16 @@ export function useBrowser() {
   after(() => browser?.close());
 
   return async (folder, file, hash = '') => {
-    const url = pathToFileURL(join(folder, file)).href;
+    const isServed = folder.startsWith('http://127.0.0.1:');
+    const url = isServed ? `${folder}/${file}` : pathToFileURL(join(folder, file)).href;
+    await context.setOffline(!isServed);
     const page = await context.newPage();
     page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
     page.on('pageerror', (error) => complaints.push(error.message));
     page.on('dialog', (dialog) => complaints.push(dialog.message()) && dialog.dismiss());
     page.on('request', (request) => {
-      const own = request.url().startsWith(url) || /^(data|blob):/.test(request.url());
+      const followsLink = request.isNavigationRequest() && request.url().startsWith('file:');
+      const own = followsLink || request.url().startsWith(url) || /^(data|blob):/.test(request.url());
       if (!own) complaints.push(`a request for ${request.url()}`);
     });
     await page.goto(url + hash);

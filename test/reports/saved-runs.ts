@@ -47,6 +47,19 @@ export function failing(id = 'drain/a-timeout', node = 'a', judges = [uncordon])
   return story;
 }
 
+/** Evictions go to a wrong path, so that no drain is ever acknowledged. */
+export function refusedEvictions(id = 'drain/a-wrong-path', count = 70) {
+  const story = storyOf(id, [drain], ['a']);
+  story.request('drain', 'a');
+  for (let sent = 0; sent < count; sent++) {
+    const path = `/api/v1/namespaces/web/pods/pod-${sent % 2}/evict`;
+    const key = `web/pod-${sent % 2}`;
+    story.record({ type: 'refusal', actor: 'controller', method: 'POST', path, key, status: 404, unknownPath: true });
+  }
+  story.expire();
+  return story;
+}
+
 let runs = 0;
 
 /** `planned` are the stories of all shards. What none of them judges is not selected. */
