@@ -29,8 +29,10 @@ export interface Mark {
   actor: string;
   text: string;
   fields: Field[];
-  /** The logs of the processes that are closest to the event. A daemon's request may be from any of several. */
-  logs: string[];
+  /** The log of the process that is closest to the event. */
+  log?: string;
+  /** A daemon's request that names no node may be from any of these too. */
+  otherLogs?: string[];
   /** Shown only on request: a read, or a write that its change already stands for. */
   quiet: boolean;
 }

@@ -69,6 +69,7 @@ export function buildTimeline(history: History, failures: Finding[], logs: Log[]
   const logOf = logFinder(history);
   const marks = placed.map(({ event, lane }): Mark => {
     const { actor, text } = narration(history, event);
+    const [log, ...others] = logOf(actor, lane.name);
     return {
       seq: event.seq,
       ms: event.ms,
@@ -77,7 +78,8 @@ export function buildTimeline(history: History, failures: Finding[], logs: Log[]
       actor: plain(actor),
       text: plain(text),
       fields: fieldsOf(history, event),
-      logs: logOf(actor, lane.name),
+      log,
+      otherLogs: others.length > 0 ? others : undefined,
       quiet: isQuiet(history, event),
     };
   });

@@ -98,7 +98,7 @@ describe('the log of an event', () => {
     story.daemon.get('Node', 'b');
     story.daemon.list('MachineConfig');
     const { marks } = buildTimeline(story.history(), [], []);
-    expect(marks.slice(-3, -1).map(({ logs }) => logs)).to.deep.equal([
+    expect(marks.slice(-3, -1).map(({ log, otherLogs = [] }) => [log, ...otherLogs])).to.deep.equal([
       ['daemon-b.log'],
       ['daemon-a.log', 'daemon-b.log'],
     ]);

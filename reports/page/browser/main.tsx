@@ -80,6 +80,8 @@ async function drawGlance(place: HTMLElement): Promise<void> {
   const timeline = await timelineOf(address.scenario);
   const onPick = (seq: number): void => jump(linkTo({ ...address, seq }));
   render(<Glance timeline={timeline} failure={address.failure} onPick={onPick} />, place);
+  // On a narrow screen not all of it fits, and the evidence is at its end.
+  place.querySelector('.chart')?.scrollTo({ left: place.querySelector('.sheet')?.scrollWidth });
 }
 
 function toggled(details: HTMLDetailsElement, scenario: number): void {
