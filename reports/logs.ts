@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readStored } from '../helpers/history/reader.js';
+import { readStored, withStored } from '../helpers/history/reader.js';
 import { historyFile, type SavedRun, scenarioFolder, scenarioPath } from '../helpers/history/saved-run.js';
 import type { PageLog } from './page/model.js';
 
@@ -25,11 +25,18 @@ export function lastLines(content: Buffer): string[] {
     .map((line) => (line.length > longestEndLine ? `${line.slice(0, longestEndLine)}…` : line));
 }
 
+type Read = (position: number, length: number) => Buffer;
+
+function endsOf(read: Read, size: number, name: string, maxBytes: number): string {
+  if (size <= maxBytes) return read(0, size).toString();
+  const gap = `\n[${size - maxBytes} bytes are left out here. ${name} in the scenario's folder has them.]\n`;
+  const half = Math.floor(maxBytes / 2);
+  return read(0, half).toString() + gap + read(size - half, half).toString();
+}
+
 /** The start and the end, when the whole is too long. */
 export function excerpt(content: Buffer, name: string, maxBytes = budgetBytes): string {
-  if (content.length <= maxBytes) return content.toString();
-  const gap = `\n[${content.length - maxBytes} bytes are left out here. ${name} in the scenario's folder has them.]\n`;
-  return content.subarray(0, maxBytes / 2).toString() + gap + content.subarray(-maxBytes / 2).toString();
+  return endsOf((position, length) => content.subarray(position, position + length), content.length, name, maxBytes);
 }
 
 function newlinesIn(content: Buffer): number {
@@ -59,6 +66,7 @@ export function logsOf({ folder, digests }: SavedRun, scenario: string): Log[] {
 /** The history and the logs of a scenario, if it ran. */
 export function attachmentsOf(run: SavedRun, scenario: string): Log[] {
   if (!run.histories.has(scenario)) return [];
-  const history = readStored(join(scenarioFolder(run.folder, scenario), historyFile));
-  return [{ name: historyFile, text: excerpt(history, historyFile) }, ...logsOf(run, scenario)];
+  const path = join(scenarioFolder(run.folder, scenario), historyFile);
+  const text = withStored(path, (read, size) => endsOf(read, size, historyFile, budgetBytes));
+  return [{ name: historyFile, text }, ...logsOf(run, scenario)];
 }

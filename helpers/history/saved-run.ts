@@ -6,7 +6,7 @@ import { suiteVersion } from '../system/package.js';
 import { SetupError } from '../system/setup-error.js';
 import { levels, roles } from './events.js';
 import type { History } from './history.js';
-import { hasOwnFolder, parseStored, readHistory, readStored } from './reader.js';
+import { digestOfStored, hasOwnFolder, parseStored, readHistory, readStored } from './reader.js';
 import { saidNeedsLab } from './unmarked.js';
 
 const planVersion = 1;
@@ -189,6 +189,6 @@ export function readRun(folder: string, warn: (message: string) => void): SavedR
     if (history) histories.set(id, history);
   }
   const files = [planFile, ...plannedScenarios(plan).flatMap((id) => evidenceFiles(folder, id))];
-  const digests = Object.fromEntries(files.map((file) => [file, sha256(readStored(join(folder, file)))]));
+  const digests = Object.fromEntries(files.map((file) => [file, digestOfStored(join(folder, file))]));
   return { folder, plan, histories, digests, cutOff };
 }

@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import type { JSX } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { SavedRun } from '../../helpers/history/saved-run.js';
+import { gzipParts } from '../../helpers/system/gzip.js';
 import { packageRoot } from '../../helpers/system/package.js';
 import { logsOf } from '../logs.js';
 import type { Report, ScenarioSummary } from '../report.js';
@@ -16,7 +16,7 @@ import { failuresIn } from './places.js';
 import { Certification, Scenarios } from './record.js';
 import { Profiles, type Props, Requirements } from './results.js';
 import { Stories } from './story.js';
-import { buildTimeline } from './timeline.js';
+import { timelineJson } from './timeline.js';
 
 const built = (name: string): string => readFileSync(join(packageRoot, 'dist/reports/page/browser', name), 'utf8');
 
@@ -24,8 +24,8 @@ const built = (name: string): string => readFileSync(join(packageRoot, 'dist/rep
 function packed(report: Report, scenario: ScenarioSummary, run: SavedRun | undefined): string {
   const history = run?.histories.get(scenario.id);
   if (!run || !history) throw new Error(`the history of ${scenario.id} is not at hand`);
-  const timeline = buildTimeline(history, failuresIn(report, scenario), logsOf(run, scenario.id));
-  return gzipSync(JSON.stringify(timeline)).toString('base64');
+  const timeline = timelineJson(history, failuresIn(report, scenario), logsOf(run, scenario.id));
+  return gzipParts(timeline).toString('base64');
 }
 
 function Heading({ report }: Props): JSX.Element {

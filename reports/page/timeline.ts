@@ -61,13 +61,18 @@ function logFinder(history: History): (actor: string, node: string) => string[] 
   };
 }
 
-export function buildTimeline(history: History, failures: Finding[], logs: Log[]): Timeline {
+/** Makes each mark when it is asked for: those of a long history take several times its memory. */
+function lazyTimeline(
+  history: History,
+  failures: Finding[],
+  logs: Log[],
+): Omit<Timeline, 'marks'> & { marks: (() => Mark)[] } {
   const lanes = new Lanes(history);
   const placed = history.events.map((event) => ({ event, lane: lanes.add(event) }));
   const sorted = lanes.sorted();
   const positions = new Map(sorted.map((lane, position) => [lane, position]));
   const logOf = logFinder(history);
-  const marks = placed.map(({ event, lane }): Mark => {
+  const marks = placed.map(({ event, lane }) => (): Mark => {
     const { actor, text } = narration(history, event);
     const [log, ...others] = logOf(actor, lane.name);
     return {
@@ -93,4 +98,17 @@ export function buildTimeline(history: History, failures: Finding[], logs: Log[]
     })),
     logs: logs.map((log) => withPositions(history, log)),
   };
+}
+
+export function buildTimeline(history: History, failures: Finding[], logs: Log[]): Timeline {
+  const { marks, ...rest } = lazyTimeline(history, failures, logs);
+  return { ...rest, marks: marks.map((make) => make()) };
+}
+
+/** The same as JSON, in parts. */
+export function* timelineJson(history: History, failures: Finding[], logs: Log[]): Iterable<string> {
+  const { marks, ...rest } = lazyTimeline(history, failures, logs);
+  yield `${JSON.stringify(rest).slice(0, -1)},"marks":[`;
+  for (const [index, make] of marks.entries()) yield (index > 0 ? ',' : '') + JSON.stringify(make());
+  yield ']}';
 }

@@ -74,7 +74,9 @@ export function Explorer({ timeline, address, arrival, go }: ExplorerProps): JSX
   const selected = seq === undefined ? first : named;
   const leftOut = matching.filter((position) => !chosen.has(position) && position !== extra?.lane).length;
   const log = logs.find(({ name }) => name === address.log);
-  const ownLogs = logs.map(({ name }) => name).filter((name) => name === selected?.log || selected?.otherLogs?.includes(name));
+  const ownLogs = logs
+    .map(({ name }) => name)
+    .filter((name) => name === selected?.log || selected?.otherLogs?.includes(name));
 
   // The selected mark is the chart's one tab stop.
   useLayoutEffect(() => {
