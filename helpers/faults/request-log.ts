@@ -19,6 +19,8 @@ export class RequestLog {
   readonly writes = new InFlight();
   /** The paths of all objects that were created, so that the cluster can be handed on clean. */
   readonly created = new Set<string>();
+  /** Such as `namespaces`, if one of them was deleted. */
+  readonly deletedResources = new Set<string>();
   /** What the target's writes have added to etcd. Deleting the objects does not give it back. */
   storedBytes = 0;
   readonly privateKeys = new PrivateKeys();
@@ -32,11 +34,12 @@ export class RequestLog {
   /** Returns the version in the reply, if the request is one that histories keep. */
   record({ info, reply, ...request }: LoggedRequest): number | undefined {
     const { verb, resource, subresource, query } = info;
+    const succeeded = request.status !== undefined && request.status < 300;
+    if (succeeded && verb.startsWith('delete') && !query.has('dryRun')) this.deletedResources.add(resource);
     const watched = kindOfResource(resource) !== undefined || this.ownFacts.some(({ plural }) => plural === resource);
     const recorded = watched && !query.has('dryRun') && (isWrite(verb) || !request.harness);
     const created = request.status === 201 && !subresource;
     if (!recorded && !created && !request.fault) return undefined;
-    const succeeded = request.status !== undefined && request.status < 300;
     const metadata = succeeded ? (reply?.() as { metadata?: Partial<Metadata> } | undefined)?.metadata : undefined;
     const name = info.name ?? metadata?.name;
     if (created && name) this.created.add(requestObjectPath({ ...info, name }));

@@ -1,7 +1,5 @@
 import pMap from 'p-map';
 import pRetry from 'p-retry';
-import type { HistoryEvent } from '../history/events.js';
-import { succeeded } from '../history/history.js';
 import { ignoreNotFound, type KubeClient, manyRequests } from '../kube/client.js';
 import { crds, namespaces } from '../kube/kinds.js';
 import type { KubeObject } from '../kube/objects.js';
@@ -11,14 +9,8 @@ const keptResources = [namespaces.plural, crds.plural];
 const kept = new RegExp(`/(${keptResources.join('|')})/[^/]+$`);
 
 /** Whether someone deleted what the next scenario counts on finding. The cluster must then be prepared anew. */
-export function deletedWhatIsKept(events: readonly HistoryEvent[]): boolean {
-  return events.some(
-    (event) =>
-      event.type === 'request' &&
-      event.verb.startsWith('delete') &&
-      keptResources.includes(event.resource) &&
-      succeeded(event),
-  );
+export function deletedWhatIsKept(deletedResources: ReadonlySet<string>): boolean {
+  return keptResources.some((resource) => deletedResources.has(resource));
 }
 
 /** For a cluster with controllers, which empty a deleted namespace. Nothing can be created in it until it is gone. */

@@ -101,7 +101,7 @@ export class Harness extends Recording {
     this.apiProxy.stop();
     await lastWrites;
     this.folders.forEach(removeTree);
-    const sound = this.history.events.at(-1)?.type === 'end' && !deletedWhatIsKept(this.history.events);
+    const sound = this.history.events.at(-1)?.type === 'end' && !deletedWhatIsKept(this.requests.deletedResources);
     const clean = sound && (await removeObjects(this.client, this.requests.created));
     this.client.connection.agent.destroy();
     return clean;
