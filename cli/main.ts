@@ -120,7 +120,14 @@ program
   .command('init')
   .description('write a commented target file')
   .argument('[file]', 'where it goes', 'nlc.yaml')
-  .action(async (file: string) => (await import('./commands/init.js')).init(file));
+  .option(
+    '--manifests <path>',
+    'take the roles from the Deployments and DaemonSets in this file or folder (repeatable)',
+    repeated,
+  )
+  .action(async (file: string, options: { manifests?: string[] }) =>
+    (await import('./commands/init.js')).init(file, options),
+  );
 
 const run = withTargetOptions(program.command('run').description('run the scenarios against a target, and judge it'));
 withLabOptions(withSuiteOption(run), ['local', 'kind', 'existing'])

@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { customKinds } from '../clusters/crds.js';
-import { crdSources } from '../clusters/lab.js';
+import { crdSources, needsRbac } from '../clusters/lab.js';
 import { ensureAssets } from '../clusters/local/assets.js';
 import { type ControlPlane, startControlPlane } from '../clusters/local/control-plane.js';
 import { installCrds } from '../clusters/prepare.js';
@@ -66,7 +66,8 @@ function newLogFolder(parent = 'results'): string {
 export async function startPlayground(options: UpOptions, say: (line: string) => void): Promise<Playground> {
   const catalogue = await loadCatalogue(options.suite);
   const target = chooseTarget(options, catalogue);
-  const crds = crdSources(options.crds, [clusterVersions, ...target.kinds, ...customKinds(catalogue.facts)]);
+  const shipments = Object.values(target.roles);
+  const crds = crdSources(options.crds, [clusterVersions, ...target.kinds, ...customKinds(catalogue.facts)], shipments);
   const roles = Object.assign(
     {},
     ...Object.keys(target.roles).map((role) => rolesFor(role as Role, target, standIn())),
@@ -74,10 +75,12 @@ export async function startPlayground(options: UpOptions, say: (line: string) =>
   const [assets, certificate] = await Promise.all([ensureAssets(options.assets, say), loopbackCertificate()]);
   const folder = newLogFolder(options.out);
   const scratch = Scratch.create();
-  for (const [role, { sandbox }] of Object.entries(roles)) if (sandbox) await assertSandbox(role, scratch);
+  for (const [role, { sandbox }] of Object.entries(roles))
+    if (sandbox) await assertSandbox(role, scratch, sandbox.capabilities);
   const { auditLog, awkward, pods } = options;
   const plane = await startControlPlane(assets, scratch, certificate, auditLog && resolve(auditLog), {
     lifelike: awkward,
+    authorizes: needsRbac(shipments),
   });
   const cluster = { kind: 'local', version: await installCrds(plane.client, crds), kubeconfig: plane.kubeconfig };
 

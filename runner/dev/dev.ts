@@ -18,7 +18,7 @@ import { clusterNeeds, withWorkerPool, type WorkerPool } from '../pool/pool.js';
 import { prepareOutFolder } from '../results/folder.js';
 import { filesOf, statsOf } from '../target-files.js';
 import { Changes } from './changes.js';
-import { assertCanBeManual, ManualRoles } from './manual-roles.js';
+import { ManualRoles, withManual } from './manual-roles.js';
 import { type DevListener, type Round, RoundPlayer } from './round.js';
 
 const resultsFolder = 'results';
@@ -71,7 +71,7 @@ class Session {
 
   /** Returns the first round that needs other clusters than these, or undefined at the end of the session. */
   private async playOn(pool: WorkerPool, first: Round): Promise<Round | undefined> {
-    const needsOf = ({ run }: Round): unknown => clusterNeeds([run.target]);
+    const needsOf = ({ run }: Round): unknown => clusterNeeds(run.target);
     for (let round: Round | undefined = first; !this.control.signal.aborted; round = this.reload()) {
       if (round && !isDeepStrictEqual(needsOf(round), needsOf(first))) return round;
       const outdated = new AbortController();
@@ -106,9 +106,8 @@ class Session {
   private load(): Round {
     const { options, catalogue, seed } = this;
     this.changes.watch(new Layers(options.target).paths);
-    const target = chooseTarget(options, catalogue);
+    const target = withManual(options.manual ?? [], chooseTarget(options, catalogue), catalogue);
     this.changes.watch(filesOf(target));
-    assertCanBeManual(options.manual ?? [], target);
     const planned = planFor(catalogue, { ...options, seed }, target);
     const noDeadlines = options.manual !== undefined || options.deadlines === false || undefined;
     const plan: Plan = { ...planned, settings: { ...planned.settings, noDeadlines, manual: options.manual } };

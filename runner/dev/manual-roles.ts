@@ -6,6 +6,7 @@ import type { Role } from '../../helpers/history/events.js';
 import { kubeconfigFor } from '../../helpers/kube/kubeconfig.js';
 import { SetupError } from '../../helpers/system/setup-error.js';
 import type { Target } from '../../targets/target.js';
+import type { Catalogue } from '../catalogue.js';
 import { FrontDoor } from './front-door.js';
 
 export interface ManualListener {
@@ -15,9 +16,14 @@ export interface ManualListener {
   killYourself(role: Role, signal: AbortSignal): Promise<void>;
 }
 
-export function assertCanBeManual(roles: Role[], target: Target): void {
+/** The target, less what it cannot show with these roles left to the user. */
+export function withManual(roles: Role[], target: Target, { requirements }: Catalogue): Target {
   const absent = roles.find((role) => !target.roles[role]);
   if (absent) throw new SetupError(`--manual ${absent}: the target has no such role. Add it to the target file.`);
+  const skips = requirements
+    .filter(({ id, role }) => roles.includes(role) && id.endsWith('/hands-over'))
+    .map(({ id, role }): [string, string] => [id, `it needs two replicas, and you start the ${role} yourself`]);
+  return { ...target, skips: { ...target.skips, ...Object.fromEntries(skips) } };
 }
 
 /** As a session that was killed leaves it. Any other file is the user's. */

@@ -1,7 +1,7 @@
 // The one runner. Every command that plays anything in the lab hands its jobs to a `WorkerPool`.
 import type { ClusterProvider } from '../../clusters/cluster.js';
 import { customKinds } from '../../clusters/crds.js';
-import { labFor } from '../../clusters/lab.js';
+import { crdSources, labFor, needsRbac } from '../../clusters/lab.js';
 import type { Role } from '../../helpers/history/events.js';
 import { untilAborted } from '../../helpers/system/abort.js';
 import { type Certificate, loopbackCertificate } from '../../helpers/system/certificate.js';
@@ -102,12 +102,10 @@ async function tryFirstStarts(pool: WorkerPool, { runs: [run], roles }: PoolSetu
   await Promise.all(roles.map(tryOne));
 }
 
-/** What a cluster is prepared with for these targets. Targets that agree in it can share a pool. */
-export function clusterNeeds(targets: Target[]): unknown[] {
-  return targets.map(({ kinds, roles }) => [
-    kinds,
-    Object.values(roles).map(({ manifests, serviceAccount, serves }) => ({ manifests, serviceAccount, serves })),
-  ]);
+/** What a cluster is prepared with for a target. Targets that agree in it can share a pool. */
+export function clusterNeeds({ kinds, roles }: Target): unknown {
+  const shipments = Object.values(roles);
+  return [crdSources(undefined, kinds, shipments), needsRbac(shipments)];
 }
 
 /** Returns when `work` has ended or the signal has come, with nothing left running. */

@@ -10,12 +10,12 @@ import { newFolder } from '../support/nlc.js';
 import { useBrowser } from './browser.js';
 import { drain, failing, passing, refusedEvictions, saveRun, textOf, uncordon } from './saved-runs.js';
 
-const nodes = Array.from({ length: 320 }, (_, index) => `worker-${index + 1}`);
 const logLines = 60_000;
 const lineOf = (number) => `line ${number} ${'.'.repeat(40)}\n`;
 
 /** Both acknowledgements of its last node are false. The log grows by a line with each event. */
-function storm() {
+function storm(size) {
+  const nodes = Array.from({ length: size }, (_, index) => `worker-${index + 1}`);
   const story = passing('drain/a-storm', [uncordon, drain], nodes);
   const node = nodes.at(-1);
   story.request('drain', node);
@@ -33,7 +33,7 @@ describe('the pages', () => {
   let stormy, mixed, lastSeq;
 
   before(async () => {
-    const story = storm();
+    const story = storm(320);
     lastSeq = story.events.at(-1).seq;
     stormy = saveRun([story], { log: Array.from({ length: logLines }, (_, index) => lineOf(index + 1)).join('') });
     await reportOn([stormy], {}, expect.fail);
@@ -137,9 +137,13 @@ describe('the pages', () => {
       await page.getByLabel('Filter lanes').fill('nothing');
       await page.getByText('No lane matches “nothing”').waitFor();
     });
+  });
 
-    it('has the log of both its failures in Allure, with no green tick on their evidence', async () => {
-      const page = await open(stormy, 'allure.html');
+  describe('two failures of one scenario', () => {
+    it('both have its log in Allure, and no green tick on their evidence', async () => {
+      const folder = saveRun([storm(1)], { log: [1, ...Array(20).fill(2)].map(lineOf).join('') });
+      await reportOn([folder], {}, expect.fail);
+      const page = await open(folder, 'allure.html');
       for (const id of [uncordon, drain]) {
         await page.getByText(id).first().click();
         await page.getByText(`controller.log of drain/a-storm`).first().click();
