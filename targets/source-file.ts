@@ -14,7 +14,8 @@ const textFields = new Set<PropertyKey>([
 
 function scalar(word: Scalar, path: FieldPath): unknown {
   const inObject = path[path[0] === 'roles' ? 2 : 0] === 'objects';
-  return inObject && !path.some((step) => textFields.has(step)) ? asObjectField(word) : asWritten(word);
+  const isText = path.some((step) => textFields.has(step)) || /version$/i.test(String(path.at(-1)));
+  return inObject && !isText ? asObjectField(word) : asWritten(word);
 }
 
 /** These meet their first text in the middle of a scenario. */

@@ -1,5 +1,7 @@
 // The one place where YAML or JSON that a user wrote becomes plain values.
 import {
+  Composer,
+  type CST,
   isAlias,
   isMap,
   isNode,
@@ -9,7 +11,7 @@ import {
   LineCounter,
   type Node,
   type Pair,
-  parseAllDocuments,
+  Parser,
   type Scalar,
   type YAMLError,
 } from 'yaml';
@@ -200,6 +202,13 @@ function hasTooManyTokens(text: string): boolean {
   return true;
 }
 
+function* untilError(tokens: Iterable<CST.Token>): Iterable<CST.Token> {
+  for (const token of tokens) {
+    yield token;
+    if (token.type === 'error') return;
+  }
+}
+
 /** The documents that are not empty. `name` starts each complaint. */
 export function parseYaml(text: string, name: string, rules: YamlRules): YamlDocument[] {
   if (hasTooManyTokens(text))
@@ -208,13 +217,26 @@ export function parseYaml(text: string, name: string, rules: YamlRules): YamlDoc
   const lineAt = (offset: number): number => Math.max(1, lines.linePos(offset).line);
   const errorAt: ErrorAt = (offset, message) => new SetupError(`${name}:${lineAt(offset)}: ${message}`);
   const expansion = new Expansion(rules, errorAt);
-  const options = { lineCounter: lines, prettyErrors: false, uniqueKeys: false, logLevel: 'error' } as const;
-  return parseAllDocuments(text, options).flatMap(({ errors: [syntax], contents, range }) => {
-    // A complaint about a whole document points at its ---.
-    if (contents?.range && text.startsWith('---', range[0])) contents.range[0] = range[0];
-    if (syntax)
-      throw errorAt(syntax.pos[0], syntaxProblem(syntax, text.split('\n')[lineAt(syntax.pos[0]) - 1] ?? '', rules));
-    const value = expansion.documentOf(contents);
-    return value === null ? [] : new YamlDocument(value, name, contents, lineAt);
-  });
+  const composer = new Composer({ uniqueKeys: false, logLevel: 'error' });
+  const documents: YamlDocument[] = [];
+  const { stackTraceLimit } = Error;
+  // The library makes an error for each wrong sign, and the stacks of a million would take gigabytes.
+  Error.stackTraceLimit = 0;
+  try {
+    for (const {
+      errors: [syntax],
+      contents,
+      range,
+    } of composer.compose(untilError(new Parser(lines.addNewLine).parse(text)), true)) {
+      if (syntax)
+        throw errorAt(syntax.pos[0], syntaxProblem(syntax, text.split('\n')[lineAt(syntax.pos[0]) - 1] ?? '', rules));
+      // A complaint about a whole document points at its ---.
+      if (contents && text.startsWith('---', range[0])) contents.range[0] = range[0];
+      const value = expansion.documentOf(contents);
+      if (value !== null) documents.push(new YamlDocument(value, name, contents, lineAt));
+    }
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+  return documents;
 }

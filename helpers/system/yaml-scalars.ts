@@ -31,10 +31,10 @@ export function asWritten({ value, source }: Scalar): unknown {
   return value === null || typeof value === 'boolean' || keepsItsSpelling ? value : source;
 }
 
-/** For a Kubernetes object inside one of nlc's own files: as kubectl reads it, but the version 4.10 is kept. */
+/** For a Kubernetes object inside one of nlc's own files: a boolean or a whole number as kubectl reads it. Other words keep their spelling. */
 export function asObjectField(scalar: Scalar): unknown {
   const word = isBareWord(scalar) ? (scalar.source ?? '') : '';
-  return booleanOf(word) !== undefined || /^0(o?[0-7]+|x[\da-fA-F]+)$/.test(word)
+  return booleanOf(word) !== undefined || /^(0o?[0-7]+|0x[\da-fA-F]+|\d+\.0)$/.test(word)
     ? asKubectlReads(scalar)
     : asWritten(scalar);
 }

@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
-import { realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import nodeModule from 'node:module';
+import { extname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Jiti } from 'jiti';
 import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
@@ -19,8 +21,8 @@ function offerApi(): void {
 
 let compiler: Promise<Jiti> | undefined;
 
-/** Node 20 cannot read TypeScript, and later ones only a part of it. */
-async function importTypeScript(path: string): Promise<unknown> {
+/** Node 20 cannot read TypeScript, and later ones only a part of it. None knows an extension in capitals. */
+async function importCompiled(path: string): Promise<unknown> {
   compiler ??= Promise.all([import('jiti'), import(entryPoint) as Promise<unknown>]).then(([{ createJiti }, api]) =>
     createJiti(import.meta.url, {
       fsCache: false,
@@ -29,7 +31,9 @@ async function importTypeScript(path: string): Promise<unknown> {
       virtualModules: { [packageName]: api },
     }),
   );
-  return (await compiler).import(path);
+  const [jiti, ext] = [await compiler, extname(path).toLowerCase()];
+  if (path.endsWith(ext)) return jiti.import(path);
+  return jiti.evalModule(readFileSync(path, 'utf8'), { filename: path, ext, async: true, forceTranspile: true });
 }
 
 function lineOf(error: unknown, path: string): string | undefined {
@@ -56,7 +60,11 @@ export async function importSuite(file: string): Promise<unknown> {
   const path = realpathSync(file);
   offerApi();
   try {
-    const loaded: unknown = await (/\.[cm]?ts$/.test(path) ? importTypeScript(path) : import(pathToFileURL(path).href));
+    // Node would put U+FFFD in the place of what it cannot read, or complain of a token.
+    if (!isUtf8(readFileSync(path))) throw new Error('it is not UTF-8 text. Save it as UTF-8.');
+    const loaded: unknown = await (/\.([cm]?ts|[CM]?[JT]S)$/.test(path)
+      ? importCompiled(path)
+      : import(pathToFileURL(path).href));
     return (loaded as { default?: unknown }).default;
   } catch (error) {
     throw new SetupError(whyNotLoaded(error, file, path));

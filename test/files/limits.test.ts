@@ -26,6 +26,7 @@ describe('exit code 2 is the answer to', () => {
   for (const [what, [lines, message]] of Object.entries({
     'an alias bomb of empty lists': [aliasBomb, /t.yaml:1: its aliases cannot be expanded/],
     'one of merge keys': [mergeBomb, /t.yaml:1: its aliases cannot be expanded/],
+    'a million closing brackets': [[']'.repeat(1_000_000)], /t.yaml:3: not valid YAML/],
     'variables that multiply': [
       [
         'variables:',

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { expect } from 'chai';
 import { builtInRequirement, pass, scenario } from '../../index.js';
+import { importSuite } from '../../runner/own-suites/import-suite.js';
 import { misfit } from '../../runner/own-suites/suite-fit.js';
 import { assertIsSuite } from '../../runner/own-suites/suite-shape.js';
 import { builtInSuites } from '../../suites/built-in.js';
@@ -36,6 +38,10 @@ describe('a suite', () => {
     expect(complaint(suiteOf([], [builtInRequirement('drain/recovers')]))).to.equal(undefined);
   });
 
+  for (const [name, text] of Object.entries({ 'S.MJS': 'export default 1;', 'S.TS': 'export default 1 as number;' }))
+    it(`may be called ${name}`, async () =>
+      expect(await importSuite(join(folderWith({ [name]: text }), name))).to.equal(1));
+
   const a = promised();
   for (const [suite, message] of [
     [
@@ -71,6 +77,11 @@ describe('a suite', () => {
   for (const [mistake, text, message] of [
     ['no file', undefined, 'The suite s.mjs does not exist. Correct --suite.'],
     ['a syntax error', '\nconst a = ;', "s.mjs:2: the suite cannot be loaded: Unexpected token ';'"],
+    [
+      'UTF-16',
+      Buffer.from('\uFEFFexport default {};', 'utf16le'),
+      's.mjs: the suite cannot be loaded: it is not UTF-8 text. Save it as UTF-8.',
+    ],
     [
       'no export',
       'export const a = 1;',

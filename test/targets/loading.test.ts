@@ -89,10 +89,10 @@ describe('a target file', () => {
 
   it('reads modes and booleans in its objects as kubectl does, and keeps what can only be text', () => {
     const object =
-      '{ apiVersion: v1, kind: K, metadata: { name: n }, data: { a: 0644 }, spec: { mode: 0644, paused: yes, version: 4.10 } }';
+      '{ apiVersion: v1, kind: K, metadata: { name: n }, data: { a: 0644 }, spec: { mode: 0644, paused: yes, replicas: 2.0, version: 4.0, channel: 4.10 } }';
     expect(load(targetFile(runsProgram, `objects: [${object}]`)).roles.controller.objects[0]).to.deep.include({
       data: { a: '0644' },
-      spec: { mode: 420, paused: true, version: '4.10' },
+      spec: { mode: 420, paused: true, replicas: 2, version: '4.0', channel: '4.10' },
     });
   });
 
