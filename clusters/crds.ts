@@ -78,3 +78,17 @@ export function readCrds(path: string): AnyObject[] {
     `--crds: ${path} holds no CustomResourceDefinition. Name a YAML or JSON file, or a folder of them.`,
   );
 }
+
+const checked = new Map<string, AnyObject[]>();
+
+/** Finds what the user can correct before a run starts, and keeps what it read for `takeCrds`. */
+export function checkCrds(path: string | undefined): void {
+  if (path) checked.set(path, readCrds(path));
+}
+
+/** What was checked is what is installed. A later run reads the files again. */
+export function takeCrds(path: string): AnyObject[] {
+  const definitions = checked.get(path) ?? readCrds(path);
+  checked.delete(path);
+  return definitions;
+}

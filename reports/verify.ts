@@ -104,8 +104,9 @@ function asListed(
 
 function digestWith(lineEnd: string, content: Buffer): string {
   const hash = createHash('sha256');
-  for (let [start, end] = [0, 0]; start < content.length; start = end) {
+  for (let start = 0, end; start < content.length; start = end) {
     end = start + bytesAtOnce;
+    // Never between CR and LF.
     if (content[end] === 10) end++;
     hash.update(content.toString('latin1', start, end).replace(/\r?\n/g, lineEnd), 'latin1');
   }

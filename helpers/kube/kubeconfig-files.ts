@@ -75,6 +75,7 @@ export type UserEntry = z.infer<typeof userSchema>;
 export interface ChosenContext {
   name: string;
   cluster: ClusterEntry & { server: string };
+  userName: string | undefined;
   user: UserEntry;
 }
 
@@ -91,15 +92,9 @@ function withAbsolutePaths(content: Content, folder: string): Content {
   return content;
 }
 
-/** A pipe can be read only once. */
-const streams = new Map<string, string>();
-
 function contentOf(path: string): Content[] {
-  const stats = statOf(path);
-  if (!stats) return [];
-  const source = streams.get(path) ?? readUserFile(path, format);
-  if (!stats.isFile()) streams.set(path, source);
-  const [document] = parseYaml(source, path, kubectlRules);
+  if (!statOf(path)) return [];
+  const [document] = parseYaml(readUserFile(path, format), path, kubectlRules);
   const parsed = fileSchema.safeParse(document?.value ?? {});
   if (parsed.success) return [withAbsolutePaths(parsed.data, dirname(path))];
   const [issue] = parsed.error.issues;
@@ -124,5 +119,5 @@ export function chooseContext(paths: readonly string[], wanted?: string): Chosen
   const server = cluster.server.includes('://') ? cluster.server : `http://${cluster.server}`;
   if (!/^https?:/i.test(server) || !URL.canParse(server))
     throw new Error(`the server of the context ${name} is no http or https URL`);
-  return { name, cluster: { ...cluster, server }, user };
+  return { name, cluster: { ...cluster, server }, userName: entry.context?.user, user };
 }

@@ -71,15 +71,17 @@ export function connect(kubeconfig: string): Promise<Connection> {
   return connectionFrom(() => ({ config }), cheapCurves);
 }
 
-/** The files are read again when credentials are renewed, so that a new `oc login` takes effect. The context stays. */
+/** The files are read again when credentials are renewed, so that a new `oc login` takes effect. Server and user stay. */
 export async function connectAsUser(paths: string[], wantedContext?: string): Promise<UserConnection> {
-  const { name: context, cluster } = chooseContext(paths, wantedContext);
-  const { server } = cluster;
+  let chosen = chooseContext(paths, wantedContext);
   const load = (): Access => {
-    const chosen = chooseContext(paths, context);
-    // Those credentials are not for the server that this connection leads to.
-    if (chosen.cluster.server !== server) throw new Error(`the context ${context} now names another server`);
+    try {
+      const now = chooseContext(paths, chosen.name);
+      if (now.cluster.server === chosen.cluster.server && now.userName === chosen.userName) chosen = now;
+    } catch {
+      // The user is at work on the file. What it said before must still undo the run.
+    }
     return accessFor(chosen);
   };
-  return Object.assign(await connectionFrom(load), { context });
+  return Object.assign(await connectionFrom(load), { context: chosen.name });
 }

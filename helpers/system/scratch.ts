@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join, resolve, sep } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { packageRoot } from './package.js';
 import { birthOf, sessionLeadersIn } from './processes.js';
 import { SetupError } from './setup-error.js';
@@ -107,11 +107,11 @@ export class Scratch {
 
   /** For a folder whose owner has died. A run that starts meanwhile leaves it alone. */
   adoptAndDestroy(): void {
-    // Writes nothing where no run has been, and frees a full disk too.
-    lstatSync(join(this.path, 'owner'));
+    if (!basename(this.path).startsWith(prefix)) throw new Error(`${this.path} is no scratch folder`);
     try {
       this.own();
     } finally {
+      // Also on a disk that is too full for that note.
       this.destroy();
     }
   }

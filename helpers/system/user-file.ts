@@ -52,13 +52,17 @@ export function textOf(bytes: Buffer, name: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
+/** A pipe gives its text only once. */
+const streams = new Map<string, Buffer>();
+
 export function readUserFile(path: string, { noun, remedy, maxBytes = maxFileBytes, mayBeStream }: FileFormat): string {
   const stats = statOf(path);
   if (!stats || !(mayBeStream ? !stats.isDirectory() : stats.isFile()))
     throw new SetupError(`${path} is not a file. ${remedy}`);
   let bytes: Buffer;
   try {
-    bytes = firstBytes(path, (stats.isFile() ? Math.min(stats.size, maxBytes) : maxBytes) + 1);
+    if (stats.isFile()) bytes = firstBytes(path, Math.min(stats.size, maxBytes) + 1);
+    else streams.set(path, (bytes = streams.get(path) ?? firstBytes(path, maxBytes + 1)));
   } catch (error) {
     throw new SetupError(`${path} cannot be read: ${messageOf(error)}`);
   }

@@ -135,7 +135,7 @@ class Expansion {
       const word = this.valueOf(key, [...path, ''], true);
       if (typeof word === 'object' && word !== null)
         throw this.errorAt(offset, 'a key must be text. If this is a template, render it first.');
-      const name = String(word as string | null);
+      const name = typeof word === 'string' ? word : JSON.stringify(word);
       if (this.rules.uniqueKeys && own.has(name)) throw this.errorAt(offset, 'this field is given twice. Remove one.');
       own.add(name);
       fields.set(name, this.valueOf(value, [...path, name]));

@@ -1,5 +1,6 @@
 // nlc and kubectl get the same files, and one real API server.
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect } from 'chai';
 import { stringify } from 'yaml';
@@ -144,6 +145,16 @@ echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","s
   };
   for (const [form, make] of Object.entries(cases))
     it(`a kubeconfig with ${form} means the same`, () => expectBoth(...make()));
+
+  it('a new token is taken up, but none for another server, and the old one outlasts its context', async () => {
+    const kubeconfig = join(folderWith({ config: config() }), 'config');
+    const connection = await connectToUserCluster({ kubeconfig });
+    for (const text of [config({ token: visitorToken }), config({ token }, { server: 'https://other.invalid' }), '']) {
+      writeFileSync(kubeconfig, text);
+      connection.forgetCredentials();
+      expect((await connection.credentials()).Authorization).to.equal(`Bearer ${visitorToken}`);
+    }
+  });
 
   it('HTTPS_PROXY leads both to the server', async () => {
     const tunnel = await startTunnel(new URL(server).port);

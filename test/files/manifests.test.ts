@@ -1,12 +1,14 @@
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect } from 'chai';
+import { execa } from 'execa';
 import { stringify } from 'yaml';
-import { readCrds } from '../../clusters/crds.js';
+import { checkCrds, readCrds, takeCrds } from '../../clusters/crds.js';
 import { readManifests } from '../../helpers/system/manifests.js';
 import { SetupError } from '../../helpers/system/setup-error.js';
 import { folderWith } from '../support/files.js';
 import { kubectl, needKubectl } from '../support/kubectl.js';
+import { newFolder } from '../support/nlc.js';
 
 const object = (name) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { word: 'café' } });
 const [a, b] = [object('a'), object('b')];
@@ -131,6 +133,21 @@ describe('--crds', () => {
   });
 
   it('takes a single file', () => expect(readCrds(fileOf(stringify(crd('A'))))).to.deep.equal([crd('A')]));
+
+  it('is read once for a run, and again for the next', () => {
+    const file = fileOf(stringify(crd('A')));
+    checkCrds(file);
+    writeFileSync(file, stringify(crd('B')));
+    expect([takeCrds(file), takeCrds(file)]).to.deep.equal([[crd('A')], [crd('B')]]);
+  });
+
+  it('takes a pipe', async () => {
+    const pipe = join(newFolder(), 'pipe');
+    await execa('mkfifo', [pipe]);
+    const writer = execa('cp', [fileOf(stringify(crd('A'))), pipe]);
+    expect([readCrds(pipe), readCrds(pipe)]).to.deep.equal([[crd('A')], [crd('A')]]);
+    await writer;
+  });
 
   it('takes a List beside another file, and passes over what is no definition', () => {
     const folder = folderWith({
