@@ -128,6 +128,8 @@ class Resolver {
           path,
           'must do one thing: create, delete, or set annotations, labels and fields. A list does several.',
         );
+      const odd = Object.keys(write.fields ?? {}).find((field) => !/^[a-z][\w-]*(\.[a-z][\w-]*)*$/i.test(field));
+      if (odd !== undefined) throw this.error([...path, 'fields'], `${odd} is not a path such as spec.drain.`);
       const of = this.known((verb ? write[verb] : write.of) ?? theNode, [...path, verb ?? 'of']);
       if (verb && (of === theNode || !isPerNode(this.objects[of] ?? { key: '' })))
         throw this.error([...path, verb], 'must name an object of dialect.objects that has ${nodeName} in its name.');

@@ -70,15 +70,12 @@ export function shortfallIn(history: History): (cluster: Snapshot, rv: number) =
   if (!dialect) return rolloutShortfall;
   return (cluster, rv) => {
     const asked = new Set(turnsOf(history, 'requested').flatMap((turn) => (turn.rv <= rv ? turn.key : [])));
-    // A node that waits for the scenario's release is nothing that the target owes.
-    const owed = [...asked]
-      .flatMap((node) => episodeShortfall(dialect, cluster, node) ?? [])
-      .filter(({ clause }) => clause !== 'unreleased');
-    // The node that is stuck explains more than those that wait for it.
-    return (
-      owed.find(({ key }) => cluster.get('Node', key)?.unschedulable || holds(dialect, cluster, 'admitted', key)) ??
-      owed[0]
-    );
+    const all = [...asked].flatMap((node) => episodeShortfall(dialect, cluster, node) ?? []);
+    // The target owes no release, and no turn to a node that waits behind one which has not been released.
+    const owed = all.filter(({ clause }) => clause !== 'unreleased');
+    const isOut = ({ key }: Shortfall): boolean =>
+      cluster.get('Node', key)?.unschedulable === true || holds(dialect, cluster, 'admitted', key);
+    return owed.find(isOut) ?? (dialect.limit && owed.length < all.length ? undefined : owed[0]);
   };
 }
 

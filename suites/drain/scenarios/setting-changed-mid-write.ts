@@ -5,6 +5,7 @@ import { recovers } from '../requirements/recovers.js';
 export const settingChangedMidWrite = scenario("maxUnavailable is changed between the controller's read and write", {
   judges: [keepsSettings, recovers],
   needs: ['api-faults'],
+  inDialects: ['settable-limit', 'admitted'],
   async run({ workers, faults }) {
     const [[node]] = await Promise.all([workers.addNodes(2), workers.setMaxUnavailable(2)]);
     // A request that is served first tells a rollout that never starts from a target that does nothing.

@@ -4,6 +4,7 @@ import { pacedWhenStale } from '../requirements/paced-when-stale.js';
 export const targetingReplyLost = scenario('a targeting loses its reply while the watch is behind', {
   judges: [pacedWhenStale],
   needs: ['api-faults'],
+  inDialects: ['limit', 'admitted'],
   async run({ workers, faults, settle }) {
     // Made at once, so that they are of one age and no order among them is fixed.
     await workers.addNodes(6);
