@@ -125,7 +125,8 @@ program
     'take the roles from the Deployments and DaemonSets in this file or folder (repeatable)',
     repeated,
   )
-  .action(async (file: string, options: { manifests?: string[] }) =>
+  .option('--dialect', "for an operator that drains by annotations or objects of its own, and not OpenShift's")
+  .action(async (file: string, options: { manifests?: string[]; dialect?: boolean }) =>
     (await import('./commands/init.js')).init(file, options),
   );
 

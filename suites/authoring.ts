@@ -26,6 +26,7 @@ export {
   sameProxy,
 } from '../helpers/openshift/proxy.js';
 export { taintSpells } from '../helpers/openshift/taints.js';
+export { afterHandOver } from '../helpers/verdicts/hand-over.js';
 export { eventually, type Shortfall } from '../helpers/verdicts/liveness.js';
 export {
   counted,

@@ -4,8 +4,10 @@ import { packageRoot } from '../helpers/system/package.js';
 import { SetupError } from '../helpers/system/setup-error.js';
 import { templateFromManifests } from './template-from-manifests.js';
 
+const template = (name: string): string => readFileSync(join(packageRoot, 'targets', name), 'utf8');
+
 /** A commented target file to start from. It never replaces one. With manifests, its roles are taken from them. */
-export function writeTemplate(file: string, manifests: string[] = []): void {
+export function writeTemplate(file: string, manifests: string[] = [], dialect = false): void {
   if (lstatSync(file, { throwIfNoEntry: false }))
     throw new SetupError(`${file} exists, and is left as it is. Name another file: nlc init FILE`);
   if (!/\.ya?ml$/i.test(file))
@@ -13,7 +15,9 @@ export function writeTemplate(file: string, manifests: string[] = []): void {
   const text =
     manifests.length > 0
       ? templateFromManifests(file, manifests)
-      : readFileSync(join(packageRoot, 'targets', 'template.yaml'));
+      : template(dialect ? 'dialect-template.yaml' : 'template.yaml');
+  const [, dialectPart = ''] =
+    dialect && manifests.length > 0 ? template('dialect-template.yaml').split(/(?=\ndialect:)/) : [];
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text, { flag: 'wx' });
+  writeFileSync(file, text + dialectPart, { flag: 'wx' });
 }

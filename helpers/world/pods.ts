@@ -52,7 +52,7 @@ export class Pods {
   }
 
   async addPod(nodeName: string, type: PodFacts['type'], traits: PodTraits = {}): Promise<TestPod> {
-    if (type === 'daemonset' && this.harness.env.cluster.hasControllers) return this.askForDaemonPod(nodeName);
+    if (type === 'daemonset' && this.harness.hasWorkloadControllers) return this.askForDaemonPod(nodeName);
     const name = `${type}-${(this.created += 1)}`;
     const metadata: Metadata = {
       name: traits.owner === 'StatefulSet' ? `${name}-0` : name,

@@ -2,6 +2,7 @@ import type { Suite } from '../../helpers/world/scenario.js';
 import { adminCordon as liveAdminCordon, budgetBlocks, writesRefused } from './live.js';
 import { drainAckTrue } from './requirements/drain-ack-true.js';
 import { evictsOnlyItsNode } from './requirements/evicts-only-its-node.js';
+import { handsOver } from './requirements/hands-over.js';
 import { honoursGrace } from './requirements/honours-grace.js';
 import { hostWaits } from './requirements/host-waits.js';
 import { keepsAdminCordon } from './requirements/keeps-admin-cordon.js';
@@ -27,6 +28,7 @@ import { drainOnStaleWatch } from './scenarios/drain-on-stale-watch.js';
 import { everyKindOfPod } from './scenarios/every-kind-of-pod.js';
 import { evictionsTimeOut } from './scenarios/evictions-time-out.js';
 import { killedMidDrain } from './scenarios/killed-mid-drain.js';
+import { leaderDies } from './scenarios/leader-dies.js';
 import { nodesAlreadyOut } from './scenarios/nodes-already-out.js';
 import { nodesFailMidRollout } from './scenarios/nodes-fail-mid-rollout.js';
 import { podLingers } from './scenarios/pod-lingers.js';
@@ -66,6 +68,7 @@ export const drain: Suite = {
     recordons,
     pacedWhenStale,
     keepsForeignTaints,
+    handsOver,
   ],
   scenarios: [
     uncordonTimesOut,
@@ -97,6 +100,7 @@ export const drain: Suite = {
     uncordonedMidDrain,
     targetingReplyLost,
     taintAddedMidWrite,
+    leaderDies,
   ],
   liveScenarios: [writesRefused, budgetBlocks, liveAdminCordon],
   workload: rollout,

@@ -3,6 +3,7 @@ import { proxyChangedAndReverted } from './live.js';
 import { appliesOnce } from './requirements/applies-once.js';
 import { degradedForCause } from './requirements/degraded-for-cause.js';
 import { degradedTracksPause } from './requirements/degraded-tracks-pause.js';
+import { handsOver } from './requirements/hands-over.js';
 import { instantUnpause } from './requirements/instant-unpause.js';
 import { leavesNoTaints } from './requirements/leaves-no-taints.js';
 import { pausedHolds } from './requirements/paused-holds.js';
@@ -14,6 +15,7 @@ import { revertNoMaintenance } from './requirements/revert-no-maintenance.js';
 import { revertRestores } from './requirements/revert-restores.js';
 import { daemonSetWriteTimesOut } from './scenarios/daemon-set-write-times-out.js';
 import { eachProxyField } from './scenarios/each-proxy-field.js';
+import { leaderDies } from './scenarios/leader-dies.js';
 import { pauseSetRevertUnpause } from './scenarios/pause-set-revert-unpause.js';
 import { pausedMasterFallsBehind } from './scenarios/paused-master-falls-behind.js';
 import { pausedMidRollout } from './scenarios/paused-mid-rollout.js';
@@ -41,6 +43,7 @@ export const proxy: Suite = {
     reachesController,
     leavesNoTaints,
     instantUnpause,
+    handsOver,
   ],
   scenarios: [
     pausedMidRollout,
@@ -55,6 +58,7 @@ export const proxy: Suite = {
     proxyReachesController,
     revertMidRollout,
     unpauseRightAfterRevert,
+    leaderDies,
   ],
   liveScenarios: [proxyChangedAndReverted],
   workload: revertAndReplace,

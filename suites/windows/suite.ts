@@ -1,6 +1,7 @@
 import type { Suite } from '../../helpers/world/scenario.js';
 import { keyRotated } from './live.js';
 import { deletesOnlyForCause } from './requirements/deletes-only-for-cause.js';
+import { handsOver } from './requirements/hands-over.js';
 import { keepsAReadyNode } from './requirements/keeps-a-ready-node.js';
 import { keepsPrivateKey } from './requirements/keeps-private-key.js';
 import { leavesRemovalAlone } from './requirements/leaves-removal-alone.js';
@@ -18,6 +19,7 @@ import { eachKeyType } from './scenarios/each-key-type.js';
 import { keyReplacedOnStaleWatch } from './scenarios/key-replaced-on-stale-watch.js';
 import { keySecretRecreated } from './scenarios/key-secret-recreated.js';
 import { killedMidRotation } from './scenarios/killed-mid-rotation.js';
+import { leaderDies } from './scenarios/leader-dies.js';
 import { oneOfTwoNotReady } from './scenarios/one-of-two-not-ready.js';
 import { replacementBootsSlowly } from './scenarios/replacement-boots-slowly.js';
 import { replacementConfiguredOverSsh } from './scenarios/replacement-configured-over-ssh.js';
@@ -43,6 +45,7 @@ export const windows: Suite = {
     keepsAReadyNode,
     toleratesStrayMachine,
     waitsForBoot,
+    handsOver,
   ],
   scenarios: [
     keyReplacedOnStaleWatch,
@@ -57,6 +60,7 @@ export const windows: Suite = {
     oneOfTwoNotReady,
     strayMachine,
     replacementBootsSlowly,
+    leaderDies,
   ],
   liveScenarios: [keyRotated],
   workload: rotation,

@@ -3,10 +3,6 @@ version: 1
 name: medik8s-node-maintenance
 variables:
   controller: { path: true, description: the operator's program }
-  tls:
-    description: a key and its certificate, in PEM. Its webhook server does not start without them
-    secret: true
-    command: [openssl, req, -x509, -newkey, 'rsa:2048', -nodes, -subj, /CN=nlc.invalid, -keyout, '-']
 # It has one worker, and an attempt at a drain holds that for up to 30 s.
 timing: { settle: 2s, progress: 45s }
 roles:
@@ -14,9 +10,7 @@ roles:
     command: ['${controller}', --metrics-bind-address=0, --health-probe-bind-address=0]
     # It listens on every address, at ports that no flag changes.
     sandbox: true
-    files:
-      /tmp/k8s-webhook-server/serving-certs/tls.crt: ${tls}
-      /tmp/k8s-webhook-server/serving-certs/tls.key: ${tls}
+    servingCertificate: /tmp/k8s-webhook-server/serving-certs
     env: { TMPDIR: /tmp }
 dialect:
   name: medik8s

@@ -19,20 +19,38 @@ export type Listener<T> = (key: string, before: T | undefined, after: T | undefi
 
 const pollMs = 100;
 
+interface Access {
+  server: string;
+  ca: Buffer;
+  token: string;
+}
+
 // nlc writes kubeconfigs as JSON with one token. A general loader would take longer to import than the role to start.
-function connectionFrom(path: string): Connection {
+function accessIn(kubeconfig: string): Access {
   const {
     clusters: [{ cluster }],
     users: [{ user }],
-  } = JSON.parse(readFileSync(path, 'utf8')) as Kubeconfig;
+  } = JSON.parse(readFileSync(kubeconfig, 'utf8')) as Kubeconfig;
   return {
-    server: new URL(cluster.server),
-    agent: keepAliveAgent(
-      { ca: Buffer.from(cluster['certificate-authority-data'], 'base64'), ecdhCurve: cheapCurves },
-      { maxSockets: 32 },
-    ),
+    server: cluster.server,
+    ca: Buffer.from(cluster['certificate-authority-data'], 'base64'),
+    token: user.token,
+  };
+}
+
+function accessInCluster(): Access {
+  const read = (name: string): Buffer => readFileSync(`/var/run/secrets/kubernetes.io/serviceaccount/${name}`);
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
+  return { server: `https://${host}:${port}`, ca: read('ca.crt'), token: read('token').toString() };
+}
+
+function connectionFrom(kubeconfig: string): Connection {
+  const { server, ca, token } = kubeconfig ? accessIn(kubeconfig) : accessInCluster();
+  return {
+    server: new URL(server),
+    agent: keepAliveAgent({ ca, ecdhCurve: cheapCurves }, { maxSockets: 32 }),
     credentials: () =>
-      Promise.resolve({ authorization: `Bearer ${user.token}`, 'user-agent': `reference-${process.argv[2]}` }),
+      Promise.resolve({ authorization: `Bearer ${token}`, 'user-agent': `reference-${process.argv[2]}` }),
   };
 }
 

@@ -20,6 +20,9 @@ export const defects = {
     'drain/survives-restart',
     "takes a node that is cordoned when it starts for someone else's",
   ],
+  'wait-for-lease-release': ['drain/hands-over', 'takes a Lease only when its holder has given it up'],
+  'operator-waits-for-release': ['proxy/hands-over', 'takes a Lease only when its holder has given it up'],
+  'windows-waits-for-release': ['windows/hands-over', 'takes a Lease only when its holder has given it up'],
   'target-cordoned': ['drain/keeps-admin-cordon', 'updates a cordoned node, and so uncordons it'],
   'cordon-once': ['drain/recordons', 'does not look at the cordon again during a drain'],
   'next-node-on-timeout': [

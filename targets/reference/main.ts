@@ -10,6 +10,7 @@ const { positionals, values } = parseArgs({
   options: {
     style: { type: 'string', default: 'watch' },
     defect: { type: 'string' },
+    'leader-elect': { type: 'boolean' },
     node: text,
     root: text,
     'kubelet-healthz': text,
@@ -24,7 +25,7 @@ const connect = (): Api => new Api(process.env.KUBECONFIG ?? '');
 
 async function connectAsLeader(role: string): Promise<Api> {
   const api = connect();
-  if (does('hold-a-lease')) await (await import('./lease.js')).lead(api, role);
+  if (values['leader-elect'] ?? does('hold-a-lease')) await (await import('./lease.js')).lead(api, role);
   return api;
 }
 

@@ -12,7 +12,8 @@ timing: { settle: 500ms, progress: 5s }
 defects: ['${node}', '${main}', defects]
 roles:
   controller:
-    command: ['${node}', '${main}', controller, '--style=${style}', '--defect=${defect}']
+    command: ['${node}', '${main}', controller, '--style=${style}', '--defect=${defect}', --leader-elect]
+    replicas: 2
   daemon:
     command:
       [
@@ -27,8 +28,19 @@ roles:
       ]
     sandbox: false
   operator:
-    command: ['${node}', '${main}', operator, '--style=${style}', '--defect=${defect}']
+    command: ['${node}', '${main}', operator, '--style=${style}', '--defect=${defect}', --leader-elect]
+    replicas: 2
   windows:
     command:
-      ['${node}', '${main}', windows, '--style=${style}', '--defect=${defect}', '--version=1', '--ssh-port=${sshPort}']
+      [
+        '${node}',
+        '${main}',
+        windows,
+        '--style=${style}',
+        '--defect=${defect}',
+        '--version=1',
+        '--ssh-port=${sshPort}',
+        --leader-elect,
+      ]
+    replicas: 2
     windowsHost: { version: 1 }
