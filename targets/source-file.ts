@@ -13,7 +13,7 @@ const textFields = new Set<PropertyKey>([
 ]);
 
 function scalar(word: Scalar, path: FieldPath): unknown {
-  const inObject = path[path[0] === 'roles' ? 2 : 0] === 'objects';
+  const inObject = path[path[0] === 'roles' ? 2 : path[0] === 'dialect' ? 1 : 0] === 'objects';
   const isText = path.some((step) => textFields.has(step)) || /version$/i.test(String(path.at(-1)));
   return inObject && !isText ? asObjectField(word) : asWritten(word);
 }
