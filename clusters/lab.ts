@@ -6,7 +6,7 @@ import type { Kind } from '../helpers/kube/kinds.js';
 import type { Certificate } from '../helpers/system/certificate.js';
 import type { Scratch } from '../helpers/system/scratch.js';
 import type { ClusterProvider } from './cluster.js';
-import { readCrds } from './crds.js';
+import { checkCrds, takeCrds } from './crds.js';
 import { findKind } from './kind/kind-command.js';
 import { kindCluster, kindNeeds, type KindOptions } from './kind/provider.js';
 import { ensureAssets, findAssets } from './local/assets.js';
@@ -46,7 +46,7 @@ export const crdSources = (
 ): CrdSources => ({
   extraKinds,
   shipped: shipments.flatMap(({ manifests = [] }) => manifests.filter(isCrd)),
-  real: folder ? readCrds(folder) : [],
+  real: folder ? takeCrds(folder) : [],
 });
 
 export const needsRbac = (shipments: Shipment[] = []): boolean =>
@@ -59,14 +59,14 @@ export function labFor(choice: LabChoice): Lab {
       abilities: kindNeeds,
       // Each takes a minute and a gigabyte, so there are more only on request.
       mostClusters: choice.kindName ? 1 : (choice.jobs ?? 1),
-      assertUsable: async () => [crdSources(crds), await findKind()],
+      assertUsable: async () => [checkCrds(crds), await findKind()],
       provider: async ({ scratch, extraKinds, shipments }) =>
         kindCluster(await findKind(), scratch, crdSources(crds, extraKinds, shipments), choice),
     };
   return {
     abilities: localNeeds,
     mostClusters: Infinity,
-    assertUsable: () => Promise.resolve([crdSources(crds), findAssets(assets)]),
+    assertUsable: () => Promise.resolve([checkCrds(crds), findAssets(assets)]),
     provider: async ({ scratch, certificate, extraKinds, shipments, say }) =>
       localClusters(
         await ensureAssets(assets, say),
