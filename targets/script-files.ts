@@ -7,6 +7,8 @@ import { isSystemProgram } from '../helpers/sandbox/root-folder.js';
 import { chunksOf } from './image/chunks.js';
 
 const interpreter = /^(node|nodejs|python[\d.]*|ruby|perl|(ba|da)?sh)$/;
+// A variable that names a path there means the sandbox's, even if this machine has one too.
+const ofEveryHost = /^\/(dev|etc|proc|run|sys|usr|var(?!\/(home|tmp)\/))(\/|$)/;
 const projectMarks = ['package.json', 'pyproject.toml', 'setup.py', 'Gemfile'];
 
 const isFile = (path: string): boolean => isAbsolute(path) && existsSync(path) && statSync(path).isFile();
@@ -55,7 +57,12 @@ export function scriptFiles(
     : hasShebang(given) && given;
   const scripts = script && !isSystemProgram(script) ? [script, realpathSync(script)] : [];
   const named = args.filter(
-    (word, index) => isOwn(index + 1) && isAbsolute(word) && existsSync(word) && (isFile(word) || !isTooWide(word)),
+    (word, index) =>
+      isOwn(index + 1) &&
+      isAbsolute(word) &&
+      !ofEveryHost.test(word) &&
+      existsSync(word) &&
+      (isFile(word) || !isTooWide(word)),
   );
   return { program: python?.program ?? given, mounts: [...(python?.mounts ?? []), ...scripts.map(ownFiles), ...named] };
 }

@@ -35,6 +35,9 @@ function isOpenToAll(path: string): boolean {
   return (mode & needed) !== 0 && (path === '/' || isOpenToAll(dirname(path)));
 }
 
+/** A project's folder may hold the socket of an editor or of git. */
+const isCopyable = (path: string): boolean => !lstatSync(path).isSocket() && !lstatSync(path).isFIFO();
+
 /** The path itself, or a copy where the sandbox's user could not reach it, as under /root. */
 export function reachable(path: string, scratch: Scratch): string {
   const real = realpathSync(path);
@@ -42,7 +45,7 @@ export function reachable(path: string, scratch: Scratch): string {
   const folder = join(scratch.path, `copy-${createHash('sha256').update(real).digest('hex').slice(0, 16)}`);
   if (!existsSync(folder)) {
     const staging = mkdtempSync(`${folder}-`);
-    cpSync(real, join(staging, 'content'), { recursive: true, verbatimSymlinks: true });
+    cpSync(real, join(staging, 'content'), { recursive: true, verbatimSymlinks: true, filter: isCopyable });
     handOver(staging);
     chmodSync(staging, 0o500);
     try {

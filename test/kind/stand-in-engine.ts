@@ -24,7 +24,7 @@ export async function startStandInEngine() {
 
   const running = new Map();
   /** What each cluster held when it was deleted. */
-  const remains: any[] = [];
+  const remains = [];
   const steps = {
     run: async (name) => writeFileSync(join(folder, name, 'port'), String((await freePorts(1))[0])),
     init: async (name) => running.set(name, await startNode(assets, scratch, cwd, join(folder, name))),

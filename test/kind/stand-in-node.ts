@@ -117,7 +117,7 @@ export async function startNode(assets, scratch, pki, cwd) {
     metadata: { name: 'kubeadm:cluster-admins' },
     roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'cluster-admin' },
     subjects: [{ kind: 'Group', name: 'kubeadm:cluster-admins' }],
-  } as any);
+  } as never);
   // kind takes the control plane's taint off a lone node. Without a network plugin it is never Ready.
   const status = (status) => ({ capacity: { pods: '110' }, conditions: [{ type: 'Ready', status }] });
   const labels = { 'node-role.kubernetes.io/control-plane': '', 'kubernetes.io/os': 'linux' };

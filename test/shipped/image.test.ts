@@ -28,7 +28,7 @@ describe('an image', () => {
     'an archive of docker save': [() => fromArchive(tarOf(saved)), sha256(Object.values(saved)[0])],
     'a compressed one': [() => fromArchive(gzipSync(tarOf(saved))), sha256(Object.values(saved)[0])],
   };
-  for (const [form, [load, digest]] of Object.entries<any>(forms))
+  for (const [form, [load, digest]] of Object.entries<never>(forms))
     it(`is read from ${form}`, () => {
       const image = load();
       expect(image).to.deep.include({ digest, entrypoint: ['/bin/app'], cmd: ['serve'], workingDir: '/etc' });
@@ -113,7 +113,7 @@ describe('an image', () => {
       'is no archive': [() => fromArchive('<html>'.repeat(200)), 'the image ./image.tar is damaged'],
       'is a file system': [() => fromArchive(tarOf({ 'bin/app': '' })), 'has neither index.json nor manifest.json'],
     };
-    for (const [what, [load, message]] of Object.entries<any>(cases)) it(what, () => expect(load).to.throw(message));
+    for (const [what, [load, message]] of Object.entries<never>(cases)) it(what, () => expect(load).to.throw(message));
   });
 
   describe('that has only a name', () => {

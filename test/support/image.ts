@@ -13,7 +13,7 @@ export const sha256 = (content) => createHash('sha256').update(content).digest('
 
 /** By name: a file's content, or `{ link }`, `{ hardLink }`, `{ content, mode }`. A name that ends in / is a folder. */
 export function tarOf(entries) {
-  const blocks = Object.entries(entries).flatMap(([path, given]: [string, any]) => {
+  const blocks = Object.entries(entries).flatMap(([path, given]: [string, never]) => {
     const {
       link,
       hardLink,
@@ -38,7 +38,7 @@ const configOf = (layers, config, architecture = ownPlatform.split('/')[1]) =>
   });
 
 /** The files of an OCI layout, and the digest of its image. */
-export function ociFiles(layers: object[], config = {}, { architecture, gzip }: any = {}) {
+export function ociFiles(layers: object[], config = {}, { architecture, gzip } = {} as Record<string, unknown>) {
   const files = { 'oci-layout': '{"imageLayoutVersion":"1.0.0"}' };
   const blob = (content) => {
     const digest = sha256(content);
@@ -76,7 +76,7 @@ export function savedFiles(layers: object[], config = {}, tag = 'example/app:1')
 let packed;
 
 /** An OCI layout with no shell: Node, its libraries, the reference as /app/main.mjs, and the scripts of test/shipped. */
-export function referenceImage(): { folder: string; digest: string } {
+export function referenceImage(): { folder: string; digest: string; program: string } {
   if (packed) return packed;
   const libraries = execaSync('ldd', [process.execPath]).stdout.match(/\/\S+(?= \(0x)/g) ?? [];
   const system = Object.fromEntries(libraries.map((path) => [join(path).slice(1), readFileSync(path)]));
@@ -105,5 +105,5 @@ export function referenceImage(): { folder: string; digest: string } {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
   }
-  return (packed = { folder, digest: manifest.digest });
+  return (packed = { folder, digest: manifest.digest, program: bundle.text });
 }

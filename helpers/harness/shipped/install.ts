@@ -11,7 +11,10 @@ import { installAdmission } from './webhooks.js';
 export async function installShipments(harness: Harness, addObjects: () => Promise<void>): Promise<void> {
   const roles = Object.entries(harness.env.roles);
   const manifests = roles.find(([, role]) => role.manifests)?.[1].manifests ?? [];
-  const installer = new Installer(harness.as('harness'), harness.hasWorkloadControllers);
+  const installer = new Installer(harness.as('harness'), {
+    isShared: harness.hasWorkloadControllers,
+    created: harness.requests.created,
+  });
   // The definitions belong to the cluster, and are there already.
   await installer.applyAll(manifests.filter((manifest) => !isCrd(manifest) && !isAdmission(manifest)));
   await addObjects();

@@ -1,6 +1,6 @@
 // Applies a target's manifests, for one scenario.
 import { discoverKind } from '../../kube/apply.js';
-import { hasStatus, ignoreNotFound, type KubeClient } from '../../kube/client.js';
+import { ApiError, hasStatus, ignoreNotFound, type KubeClient } from '../../kube/client.js';
 import {
   admissionBindings,
   clusterKind,
@@ -28,8 +28,8 @@ export function refusal({ file, object }: ShippedObject, error: unknown): SetupE
   return new SetupError(`${file}: the API server refused the ${object.kind} ${object.metadata.name}: ${reason}`);
 }
 
-// What a scenario that broke off has left would grant rights to the next one, or call a webhook that is gone.
 const ownLabel = 'nlc.invalid/manifest';
+// What a scenario that broke off has left of these would grant rights to the next one, or call a webhook that is gone.
 const lasting = [
   ...['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration'].map((kind) =>
     clusterKind('admissionregistration.k8s.io/v1', kind),
@@ -49,14 +49,20 @@ export async function leftoversOfManifests(client: KubeClient): Promise<string[]
   return (await Promise.all(lasting.map(pathsOf))).flat();
 }
 
+export interface InstallTarget {
+  /** The user made it. A Deployment would really get pods there, and an object that exists may be the user's. */
+  isShared: boolean;
+  /** The paths of what this scenario has created. */
+  created: ReadonlySet<string>;
+}
+
 export class Installer {
   private readonly kinds = new Map<string, Kind>();
   private readonly namespaces = new Set<string>();
 
   constructor(
     private readonly client: KubeClient,
-    /** A Deployment or a DaemonSet would really get pods. */
-    private readonly runsWorkloads: boolean,
+    private readonly cluster: InstallTarget,
   ) {}
 
   /** Namespaces first. nlc issues certificates itself, so cert-manager's objects are left out. */
@@ -72,14 +78,14 @@ export class Installer {
     const namespace = kind.namespaced ? (manifest.object.metadata.namespace ?? 'default') : undefined;
     const object = { ...manifest.object, metadata: { ...manifest.object.metadata, namespace } };
     const isOwn = !/\./.test(groupOf(object)) || groupOf(object).endsWith('.k8s.io');
-    const onlyChecked = isOwn && [...neverStored, ...(this.runsWorkloads ? workloads : [])].includes(kind.kind);
+    const onlyChecked = isOwn && [...neverStored, ...(this.cluster.isShared ? workloads : [])].includes(kind.kind);
     try {
       if (namespace && !this.namespaces.has(namespace)) await this.write(namespaces, { metadata: { name: namespace } });
       if (namespace) this.namespaces.add(namespace);
       await this.write(kind, object, onlyChecked);
       return objectPath(kind, keyOf(object));
     } catch (error) {
-      throw hasStatus(error, 400, 403, 404, 413, 422, 500) ? refusal(manifest, error) : error;
+      throw hasStatus(error, 400, 403, 404, 409, 413, 422, 500) ? refusal(manifest, error) : error;
     }
   }
 
@@ -87,16 +93,26 @@ export class Installer {
   private async write(kind: Kind, object: AnyObject, dryRun = false): Promise<void> {
     const query = `?fieldValidation=Strict${dryRun ? '&dryRun=All' : ''}`;
     const body = { apiVersion: kind.apiVersion, kind: kind.kind, ...object };
-    const labels = lasting.some((one) => one.kind === kind.kind) && {
-      labels: { ...object.metadata.labels, [ownLabel]: '' },
+    const labelled = {
+      ...body,
+      metadata: { ...object.metadata, labels: { ...object.metadata.labels, [ownLabel]: '' } },
     };
-    const created = { ...body, metadata: { ...object.metadata, ...labels } };
-    await this.client
-      .send('POST', collectionPath(kind, object.metadata.namespace) + query, created)
-      .catch((error: unknown) => {
-        if (!hasStatus(error, 409)) throw error;
-        return this.client.send('PATCH', objectPath(kind, keyOf(object)) + query, body);
-      });
+    const path = objectPath(kind, keyOf(object));
+    try {
+      await this.client.send('POST', collectionPath(kind, object.metadata.namespace) + query, labelled);
+    } catch (error) {
+      if (!hasStatus(error, 409)) throw error;
+      if (!dryRun && (await this.isUsers(kind, object, path)))
+        throw new ApiError(409, "it is in this cluster already, and is not nlc's to change. Use another --kind-name.");
+      await this.client.send('PATCH', path + query, body);
+    }
+  }
+
+  private async isUsers(kind: Kind, object: AnyObject, path: string): Promise<boolean> {
+    const isEverywhere =
+      kind.kind === namespaces.kind || (kind.kind === 'ServiceAccount' && object.metadata.name === 'default');
+    if (!this.cluster.isShared || isEverywhere || this.cluster.created.has(decodeURIComponent(path))) return false;
+    return (await this.client.get(kind, keyOf(object))).metadata.labels?.[ownLabel] === undefined;
   }
 
   private async kindOf({ file, object: { apiVersion = '', kind = '' } }: ShippedObject): Promise<Kind> {

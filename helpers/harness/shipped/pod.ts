@@ -116,7 +116,8 @@ export async function contain(context: PodContext, role: Shipment, launch: Launc
   const given = { HOME: launch.cwd, ...image?.env, ...service };
   if (!workload) {
     if (image && context.node) volumes.push({ path: hostMount, hostPath: '/', readOnly: false });
-    return { launch: { ...launch, env: { ...given, ...launch.env } }, volumes };
+    // Replicas may take their name in an election from it.
+    return { launch: { ...launch, env: { ...given, ...launch.env } }, volumes, hostname: image && context.suffix };
   }
   try {
     const pod = await asPod(context, role, workload, launch, given);
