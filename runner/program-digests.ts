@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { basename, relative } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import type { ShippedObject } from '../helpers/harness/shipped/shipment.js';
 import { furtherFile, sha256 } from '../helpers/history/saved-run.js';
 import type { Target } from '../targets/target.js';
@@ -19,7 +19,7 @@ function digestOf(path: string): string {
 function digestOfTree(path: string): string {
   if (!statsOf(path)?.isDirectory()) return digestOf(path);
   return sha256(
-    filesIn(path)
+    filesIn(path, (inner) => inner === resolve('results'))
       .map((file) => `${digestOf(file)}  ${relative(path, file)}\n`)
       .join(''),
   );

@@ -1,6 +1,7 @@
 // Notices when files change. It polls, since builds and editors delete and replace both files and their folders.
 import { basename, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SetupError } from '../../helpers/system/setup-error.js';
 import { filesIn, stampOf, statsOf } from '../target-files.js';
 
 const shortestPauseMs = 50;
@@ -28,8 +29,11 @@ export class Changes {
 
   /** Files or folders. One that is watched already keeps its stamps, so that no change is missed. */
   watch(paths: string[]): void {
-    for (const path of paths.map((one) => resolve(one)))
+    for (const path of paths.map((one) => resolve(one))) {
+      if (this.leftOut.includes(path))
+        throw new SetupError(`${path} is watched, and the results go there too. Name another folder with --out.`);
       if (!this.watched.has(path)) this.watched.set(path, this.stampsOf(path));
+    }
   }
 
   /** Resolves with a file that changed, once nothing is being written any more. Undefined if the signal comes first. */

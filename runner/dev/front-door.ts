@@ -2,6 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { connect, createServer, type Socket } from 'node:net';
 import { listenOnLoopback } from '../../helpers/system/ports.js';
 
+// Nothing is read from a connection that waits, so one that its client has given up would stay open for good.
+const longestWaitMs = 30_000;
+
 /**
  * The address of the API for a role that the user starts. It stays while the scenarios, each with a proxy of its own,
  * come and go. Between two of them a new connection waits.
@@ -33,13 +36,13 @@ export class FrontDoor {
   private accept(socket: Socket): void {
     socket.on('error', () => socket.destroy());
     socket.on('close', () => [this.waiting, this.joined].forEach((sockets) => sockets.delete(socket)));
-    if (this.proxyPort === undefined) this.waiting.add(socket);
-    else this.join(socket, this.proxyPort);
+    if (this.proxyPort !== undefined) return this.join(socket, this.proxyPort);
+    this.waiting.add(socket.setTimeout(longestWaitMs, () => socket.destroy()));
   }
 
   private join(socket: Socket, port: number): void {
     this.waiting.delete(socket);
-    this.joined.add(socket);
+    this.joined.add(socket.setTimeout(0));
     const proxy = connect({ host: '127.0.0.1', port, noDelay: true });
     proxy.on('error', () => socket.destroy());
     socket.on('close', () => proxy.destroy());

@@ -136,7 +136,7 @@ describe('nlc dev --manual', () => {
     await session.upTo(`env KUBECONFIG=${path} `);
     const kubeconfig = readFileSync(path, 'utf8');
     start();
-    await until(() => readFileSync(history, 'utf8').includes('"actor":"controller","verb"'));
+    await until(() => readFileSync(history, 'utf8').includes('"actor":"controller"'));
     controller.kill('SIGSTOP');
     await sleep(2.5 * progressMs);
     controller.kill('SIGCONT');
