@@ -2,7 +2,7 @@ import { seconds } from '../helpers/history/narrate.js';
 import type { Plan } from '../helpers/history/saved-run.js';
 import type { Finding } from '../helpers/verdicts/finding.js';
 import type { Verdict } from '../helpers/verdicts/requirement.js';
-import { doubtStories, failureStory } from '../reports/terminal/failure.js';
+import { doubtStories, eachLogOnce, failureStory } from '../reports/terminal/failure.js';
 import { Progress } from '../reports/terminal/progress.js';
 import { summary, whereToLook } from '../reports/terminal/summary.js';
 import { mark, plain } from '../reports/terminal/text.js';
@@ -28,6 +28,7 @@ export class Narrator {
   private readonly interruption = new AbortController();
   private readonly told = new Set<string>();
   private again: string[] = [];
+  private withLogOnce = eachLogOnce();
 
   /** `own` adds to the usual listener, or takes the place of parts of it. */
   control<L>(own: L): Control<RunListener & L> {
@@ -58,6 +59,7 @@ export class Narrator {
   beginRound(scenarios: number, plan?: Plan): void {
     this.again = plan?.again ?? [];
     this.told.clear();
+    this.withLogOnce = eachLogOnce();
     this.show(new Progress(scenarios));
   }
 
@@ -79,7 +81,8 @@ export class Narrator {
   }
 
   private tellFailure(failure: Finding): void {
-    if (!this.told.has(failure.requirement)) this.progress.print(`\n${failureStory(failure, this.again)}\n`);
+    if (!this.told.has(failure.requirement))
+      this.progress.print(`\n${failureStory(this.withLogOnce(failure), this.again)}\n`);
     this.told.add(failure.requirement);
   }
 }

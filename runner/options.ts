@@ -99,9 +99,9 @@ export const maxPods = 50_000;
 export const runDefaults = { target: 'reference', cluster: 'local', level: 'core', nodes: defaultNodes } as const;
 
 const onlyFor: Record<string, (keyof RunOptions)[]> = {
-  local: ['assets', 'jobs'],
+  local: ['assets'],
   kind: ['kindName', 'kindImage'],
-  'local kind': ['set', 'defect', 'crds', 'keep', 'shard', 'seed', 'schedule'],
+  'local kind': ['jobs', 'set', 'defect', 'crds', 'keep', 'shard', 'seed', 'schedule'],
   existing: [
     'kubeconfig',
     'context',

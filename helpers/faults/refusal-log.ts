@@ -31,9 +31,11 @@ export class RefusalLog {
   /** Takes any answer, and passes over those that are no refusal. */
   note(actor: string, { method, path }: { method: string; path: string }, status: number, body: Buffer): void {
     if (status < 400 || isRoutineStatus(status) || this.count >= mostRefusals) return;
+    const info = requestInfo(method, path);
+    // The lab serves no streamed lists, and clients fall back from them. An Event that is lost does no harm.
+    if (info?.query.has('sendInitialEvents') || info?.resource === 'events') return;
     this.count += 1;
     const { message, details } = statusIn(body);
-    const info = requestInfo(method, path);
     // Scrubbed first, since half a secret would not be recognised.
     const short = (text: string): string => this.secrets.scrub(text).slice(0, longestText);
     this.history.record({

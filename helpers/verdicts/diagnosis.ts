@@ -77,10 +77,10 @@ function withRemedy({ remedies, ...rest }: Diagnosis, lastResort: string | undef
   return awaited || refused.length + broken.length + diagnosis.remedies.length > 0 ? diagnosis : undefined;
 }
 
-/** A failure has its own evidence, so this adds only what is out of the ordinary. */
+/** A failure has its own evidence, so this adds only what is out of the ordinary. Refusals explain only a delay. */
 export function diagnoseFailure(history: History, proof: Evidence[]): Diagnosis | undefined {
-  const refused = refusedIn(history).filter((group) => group.suspect || remedyFor(group));
   const expiry = proof.map(({ event }) => event).find((event) => event.type === 'expiry');
+  const refused = expiry ? refusedIn(history).filter((group) => group.suspect || remedyFor(group)) : [];
   const { diagnosis } = mishapsIn(history, refused.slice(0, mostRefused));
   return withRemedy(diagnosis, expiry && remedyForExpiry(history, expiry));
 }

@@ -14,7 +14,7 @@ import { catalogueOf, clustersOf, coverageNotice, tally, titleOf, unmetClaim } f
 import { dataAnchor } from './model.js';
 import { failuresIn } from './places.js';
 import { Certification, Scenarios } from './record.js';
-import { Profiles, type Props, Requirements } from './results.js';
+import { Failures, Profiles, type Props, Requirements } from './results.js';
 import { Stories } from './story.js';
 import { timelineJson } from './timeline.js';
 
@@ -83,7 +83,7 @@ export function pageHtml(report: Report, runs: readonly SavedRun[]): string {
         <Heading report={report} />
         <main>
           <Profiles report={report} />
-          <Stories report={report} verdict="fail" />
+          <Failures report={report} />
           <Stories report={report} verdict="inconclusive" />
           <Requirements report={report} />
           <Scenarios report={report} />

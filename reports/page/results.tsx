@@ -1,31 +1,18 @@
 // The part of the page that gives results: profiles and requirements.
 import type { JSX } from 'preact';
-import type { PlacedFinding, RequirementResult } from '../../helpers/verdicts/judge.js';
-import type { Report } from '../report.js';
+import type { RequirementResult } from '../../helpers/verdicts/judge.js';
 import { plain } from '../terminal/text.js';
 import { explained, having, profileLabel, remarkOnProfile, requirementsOf, verdicts } from '../wording.js';
-import { linkTo, profileAnchor } from './model.js';
-import { addressOf, storyOf } from './places.js';
+import { type Props, ScenarioLinks } from './links.js';
+import { profileAnchor } from './model.js';
+import { storyOf } from './places.js';
+import { Stories } from './story.js';
 
-export interface Props {
-  report: Report;
-}
+export type { Props };
 
 export const Result = ({ is }: { is: string }): JSX.Element => <span class={`result ${is}`}>{is}</span>;
 
-function ScenarioLink({ report, finding }: Props & { finding: PlacedFinding }): JSX.Element {
-  const address = addressOf(report, finding);
-  const name = plain(finding.scenario + (report.runs.length > 1 ? ` (${finding.cluster})` : ''));
-  return address ? <a href={linkTo({ ...address, seq: finding.evidence?.at(-1)?.seq })}>{name}</a> : <>{name}</>;
-}
-
-export function ScenarioLinks({ report, findings }: Props & { findings: PlacedFinding[] }): JSX.Element {
-  const links = findings.map((finding, index) => [
-    index > 0 && ', ',
-    <ScenarioLink report={report} finding={finding} />,
-  ]);
-  return <>{links}</>;
-}
+export const Failures = ({ report }: Props): JSX.Element => <Stories report={report} verdict="fail" />;
 
 export function Profiles({ report }: Props): JSX.Element {
   return (

@@ -1,13 +1,12 @@
 // The part of the page that tells of failures and of inconclusive verdicts.
 import type { JSX } from 'preact';
 import type { PlacedFinding, RequirementResult } from '../../helpers/verdicts/judge.js';
-import type { Report } from '../report.js';
 import { diagnosisLines, replayCommand } from '../story.js';
 import { plain, plainLines } from '../terminal/text.js';
 import { having, pastBug, remarkOn } from '../wording.js';
+import { type Props, ScenarioLinks } from './links.js';
 import { clock, linkTo } from './model.js';
 import { addressOf, storyOf } from './places.js';
-import { type Props, ScenarioLinks } from './results.js';
 
 function Diagnosis({ report, finding }: Props & { finding: PlacedFinding }): JSX.Element {
   const { log, logEnd, evidence } = finding;

@@ -32,6 +32,17 @@ export function failureStory(finding: Finding, again: string[], folder = ''): st
   ].join('\n');
 }
 
+/** Returns the function that leaves out the lines of a log which an earlier finding has shown. */
+export function eachLogOnce(): <F extends Finding>(finding: F) => F {
+  const shown = new Set<string>();
+  return (finding) => {
+    const { logEnd } = finding;
+    if (logEnd && shown.has(logEnd.path)) return { ...finding, logEnd: { ...logEnd, lines: [] } };
+    if (logEnd) shown.add(logEnd.path);
+    return finding;
+  };
+}
+
 const storyIn = ({ runs }: Report, finding: PlacedFinding, folder?: string): string =>
   failureStory(finding, runs[finding.run]?.again ?? [], folder);
 
@@ -39,6 +50,7 @@ const storyIn = ({ runs }: Report, finding: PlacedFinding, folder?: string): str
 export function failureStories(report: Report, folder?: string): string[] {
   return report.requirements
     .flatMap(({ findings }) => having(findings, 'fail').slice(0, 1))
+    .map(eachLogOnce())
     .map((failure) => storyIn(report, failure, folder));
 }
 

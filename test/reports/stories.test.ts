@@ -82,6 +82,14 @@ describe('an inconclusive verdict', () => {
   });
 });
 
+describe('a failure of a safety promise', () => {
+  it('is not blamed on a request that was refused', () => {
+    const story = failing();
+    story.record({ type: 'refusal', actor: 'controller', method: 'POST', path: '/api/v1/configmaps', status: 422 });
+    expect(failureStories(reportOn(saveRun([story])))[0]).not.to.match(/refused|remedy/);
+  });
+});
+
 describe('"again"', () => {
   it('names the scenario in which a safety promise failed, although that is not its own', () => {
     const [told] = failureStories(reportOn(saveRun([passing(), failing('drain/a-storm', 'a', [drain])])));
