@@ -12,7 +12,7 @@ import type { Report, ScenarioSummary } from '../report.js';
 import { plain } from '../terminal/text.js';
 import { catalogueOf, clustersOf, coverageNotice, tally, titleOf, unmetClaim } from '../wording.js';
 import { dataAnchor } from './model.js';
-import { failuresIn } from './places.js';
+import { withEvidenceIn } from './places.js';
 import { Certification, Scenarios } from './record.js';
 import { Failures, Profiles, type Props, Requirements } from './results.js';
 import { Stories } from './story.js';
@@ -24,7 +24,7 @@ const built = (name: string): string => readFileSync(join(packageRoot, 'dist/rep
 function packed(report: Report, scenario: ScenarioSummary, run: SavedRun | undefined): string {
   const history = run?.histories.get(scenario.id);
   if (!run || !history) throw new Error(`the history of ${scenario.id} is not at hand`);
-  const timeline = timelineJson(history, failuresIn(report, scenario), logsOf(run, scenario.id));
+  const timeline = timelineJson(history, withEvidenceIn(report, scenario), logsOf(run, scenario.id));
   return gzipParts(timeline).toString('base64');
 }
 

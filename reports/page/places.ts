@@ -7,11 +7,14 @@ import type { Address } from './model.js';
 export const findingsIn = ({ requirements }: Report, scenario: ScenarioSummary): PlacedFinding[] =>
   requirements.flatMap(({ findings }) => findings.filter((finding) => isScenarioOf(scenario, finding)));
 
+export const failuresIn = (report: Report, scenario: ScenarioSummary): PlacedFinding[] =>
+  having(findingsIn(report, scenario), 'fail');
+
 /** Its failures, then the inconclusive findings that have evidence. */
-export function failuresIn(report: Report, scenario: ScenarioSummary): PlacedFinding[] {
-  const findings = findingsIn(report, scenario);
-  return [...having(findings, 'fail'), ...having(findings, 'inconclusive').filter(({ evidence }) => evidence?.length)];
-}
+export const withEvidenceIn = (report: Report, scenario: ScenarioSummary): PlacedFinding[] => [
+  ...failuresIn(report, scenario),
+  ...having(findingsIn(report, scenario), 'inconclusive').filter(({ evidence }) => evidence?.length),
+];
 
 /** The finding whose story the page tells for a requirement that failed or is inconclusive, if any has a history. */
 export function storyOf({ scenarios }: Report, { verdict, findings }: RequirementResult): PlacedFinding | undefined {
@@ -24,6 +27,6 @@ export function addressOf(report: Report, finding: PlacedFinding): Address | und
   const scenario = report.scenarios.findIndex((played) => isScenarioOf(played, finding));
   const played = report.scenarios[scenario];
   if (!played) return undefined;
-  const failure = failuresIn(report, played).indexOf(finding);
+  const failure = withEvidenceIn(report, played).indexOf(finding);
   return failure < 0 ? { scenario } : { scenario, failure };
 }
