@@ -67,7 +67,9 @@ function withScriptFiles(
 ): TargetRole {
   if (!role.sandbox || role.image) return role;
   const words = role.command.slice(0, written.length).map((word) => fill(word, values));
-  const { program, mounts } = scriptFiles(words, (position) => !isAbsolute(String(written[position])));
+  const { program, mounts } = scriptFiles(words, (position) =>
+    position === 0 ? /[/$]/.test(String(written[0])) : !isAbsolute(String(written[position])),
+  );
   const own = mounts.filter((mount) => !Object.keys(role.rootFiles).some((file) => `${file}/`.startsWith(`${mount}/`)));
   return {
     ...role,

@@ -4,11 +4,13 @@ import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { execaSync } from 'execa';
 import { isSystemProgram } from '../helpers/sandbox/root-folder.js';
+import { needsCopy } from '../helpers/sandbox/sandbox-user.js';
 import { chunksOf } from './image/chunks.js';
 
 const interpreter = /^(node|nodejs|python[\d.]*|ruby|perl|(ba|da)?sh)$/;
 // A variable that names a path there means the sandbox's, even if this machine has one too.
 const ofEveryHost = /^\/(dev|etc|proc|run|sys|usr|var(?!\/(home|tmp)\/))(\/|$)/;
+const systemPython = '/usr/bin/python3';
 const projectMarks = ['package.json', 'pyproject.toml', 'setup.py', 'Gemfile'];
 
 const isFile = (path: string): boolean => isAbsolute(path) && existsSync(path) && statSync(path).isFile();
@@ -32,16 +34,20 @@ function ownFiles(script: string): string {
 }
 
 /** A Python from pyenv, conda or a virtual environment is a shim or a link, and keeps its library elsewhere. */
-function realPython(program: string): { program: string; mounts: string[] } {
+function realPython(program: string, isBare: boolean): { program: string; mounts: string[] } {
   const ask = 'import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep="\\n")';
   const { stdout, failed } = execaSync(program, ['-c', ask], { stdin: 'ignore', timeout: 15_000, reject: false });
   const [executable = program, ...prefixes] = failed ? [] : stdout.split('\n');
+  // A copy of a whole installation takes minutes, so a bare name then means what it would on the sandbox's PATH.
+  const [prefix, base] = prefixes;
+  if (isBare && prefix && prefix === base && needsCopy(prefix) && existsSync(systemPython))
+    return { program: systemPython, mounts: [] };
   return { program: executable, mounts: prefixes.filter((prefix) => !isTooWide(prefix)) };
 }
 
 /**
  * `words` are the command's, with their variables filled in. `isOwn` tells an argument that names a file of this machine
- * from one that means a path inside the sandbox.
+ * from one that means a path inside the sandbox, and a program's path from its bare name.
  */
 export function scriptFiles(
   words: string[],
@@ -50,7 +56,9 @@ export function scriptFiles(
   const [given = '', ...args] = words;
   const isInterpreter = interpreter.test(basename(given));
   const python =
-    basename(given).startsWith('python') && isInterpreter && !isSystemProgram(given) ? realPython(given) : undefined;
+    basename(given).startsWith('python') && isInterpreter && !isSystemProgram(given)
+      ? realPython(given, !isOwn(0))
+      : undefined;
   const first = args.find((word) => !word.startsWith('-')) ?? '';
   const script = isInterpreter
     ? args.find((word, index) => isFile(word) && (word === first || isOwn(index + 1)))

@@ -38,10 +38,12 @@ function isOpenToAll(path: string): boolean {
 /** A project's folder may hold the socket of an editor or of git. */
 const isCopyable = (path: string): boolean => !lstatSync(path).isSocket() && !lstatSync(path).isFIFO();
 
+export const needsCopy = (path: string): boolean => sandboxUser !== undefined && !isOpenToAll(realpathSync(path));
+
 /** The path itself, or a copy where the sandbox's user could not reach it, as under /root. */
 export function reachable(path: string, scratch: Scratch): string {
   const real = realpathSync(path);
-  if (!sandboxUser || isOpenToAll(real)) return real;
+  if (!needsCopy(real)) return real;
   const folder = join(scratch.path, `copy-${createHash('sha256').update(real).digest('hex').slice(0, 16)}`);
   if (!existsSync(folder)) {
     const staging = mkdtempSync(`${folder}-`);

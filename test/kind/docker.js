@@ -19,7 +19,7 @@ function refuse(message) {
 }
 
 async function ask(step, name = container) {
-  const response = await fetch(`${process.env.STAND_IN_URL}/${step}/${name}`);
+  const response = await globalThis.fetch(`${process.env.STAND_IN_URL}/${step}/${name}`);
   if (!response.ok) refuse(await response.text());
 }
 
