@@ -15,6 +15,8 @@ const users =
 
 describe('a sandboxed program', () => {
   const outfile = join(openFolder(), 'trial.mjs');
+  // The bundle looks for its package.
+  writeFileSync(join(outfile, '../package.json'), '{}');
 
   needSandbox();
 
