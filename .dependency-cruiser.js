@@ -45,7 +45,7 @@ const rules = [
     to: {
       pathNot: [
         '^suites/([^/]+/requirements/|authoring\\.ts)',
-        '^helpers/(history/(history|events|facts|narrate)\\.ts|verdicts/|openshift/|dialect/|kube/(selectors|request-info)\\.ts)',
+        '^helpers/(history/(history|events|facts|narrate|dialect)\\.ts|verdicts/|openshift/|dialect/|kube/(selectors|request-info)\\.ts)',
       ],
     },
   },

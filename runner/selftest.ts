@@ -5,7 +5,7 @@ import { labFor } from '../clusters/lab.js';
 import type { Plan } from '../helpers/history/saved-run.js';
 import type { RequirementResult } from '../helpers/verdicts/judge.js';
 import { writeReport } from '../reports/report.js';
-import { defectsOf } from '../targets/target.js';
+import { type Defect, defectsOf } from '../targets/target.js';
 import { builtInCatalogue as catalogue } from './catalogue.js';
 import { loadChosen } from './choose-target.js';
 import type { TargetRun } from './jobs/job.js';
@@ -49,20 +49,27 @@ const quickParts = 6;
 const otherStyles = { 'reference-polling': 'poll', 'reference-apply': 'apply', 'reference-crash-only': 'crash-only' };
 
 function variantsFor(options: SelftestOptions, folder: string): [Variant, ...Variant[]] {
-  const variant = (name: string, own: Partial<RunOptions>, caughtBy?: string): Variant => {
+  const variant = (name: string, own: Partial<RunOptions>, { caughtBy, shownIn }: Partial<Defect> = {}): Variant => {
     const nodes = options.quick && name !== 'reference' ? Math.min(options.nodes, quickNodes) : options.nodes;
     const runOptions: RunOptions = { ...options, nodes, target: 'reference', level: 'extended', ...own };
     const target = loadChosen(runOptions, catalogue);
     const plan = planFor(catalogue, runOptions, target);
     const run = targetRun(plan, target, beginResults(join(folder, name), plan), runOptions);
-    return { name, caughtBy, plan, run, scenarios: scenariosToRun(catalogue, plan).map(({ id }) => id) };
+    const scenarios = scenariosToRun(catalogue, plan).map(({ id }) => id);
+    return {
+      name,
+      caughtBy,
+      plan,
+      run,
+      scenarios: scenarios.sort((a, b) => Number(b === shownIn) - Number(a === shownIn)),
+    };
   };
   const turn = options.seed ?? 0;
   const isSelected = selection(catalogue, options.only);
   const defective = (target: string): Variant[] =>
     Object.entries(defectsOf(target))
       .filter(([, { caughtBy }]) => isSelected(caughtBy))
-      .map(([defect, { caughtBy }]) => variant(defect, { target, defect, only: [caughtBy] }, caughtBy));
+      .map(([defect, about]) => variant(defect, { target, defect, only: [about.caughtBy] }, about));
   const fitsDialects = catalogue.requirements.some(({ id, inDialects }) => inDialects && isSelected(id));
   return [
     variant('reference', {}),

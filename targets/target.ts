@@ -37,6 +37,8 @@ export interface Target {
 
 export interface Defect {
   caughtBy: string;
+  /** A scenario that shows it. */
+  shownIn?: string;
   description: string;
 }
 

@@ -76,6 +76,8 @@ export const factSchemas = {
     /** A digest by path, since a config embeds the pull secret. */
     files: labels,
     labels: labels.optional(),
+    /** It has files, units or keys, and no Ignition version by which to read them. */
+    unversioned: z.boolean().optional(),
     /** Of its whole `spec`. */
     digest: text,
     /** By path, where a file has one. */

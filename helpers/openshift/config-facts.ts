@@ -38,6 +38,8 @@ export function configFacts({ metadata, spec }: Partial<MachineConfig>, secrets:
       [...files, ...unitFiles].map(({ path, content }) => [path, content ? secrets.digest(content) : undecodable]),
     ),
     labels: metadata?.labels ?? {},
+    unversioned:
+      (config?.storage ?? config?.systemd ?? config?.passwd) && !config?.ignition?.version ? true : undefined,
     digest: secrets.digest(JSON.stringify(spec ?? {})),
     modes: Object.fromEntries(files.flatMap(({ path, mode }) => (typeof mode === 'number' ? [[path, mode]] : []))),
     gzipped: files.filter(({ contents }) => contents?.compression === 'gzip').map(({ path }) => path),

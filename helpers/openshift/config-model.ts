@@ -145,6 +145,7 @@ export function renderingDifferences(asked: ConfigFacts, rendered: ConfigFacts, 
   const [first = ''] = asked.kernelArguments;
   const isMisordered = os.length === 0 && order !== asked.kernelArguments.join(' ');
   return [
+    ...(rendered.unversioned ? [{ subject: 'version', clause: 'version', text: 'has no Ignition version' }] : []),
     ...fileDifferences(asked, rendered, Object.keys(named.files)),
     ...units,
     ...keyDifferences(asked, rendered, named),

@@ -76,6 +76,7 @@ export const defects = {
     'config/renders-sources',
     'names a rendered config by all its sources, and merges only the first',
   ],
+  'omit-ignition-version': ['config/renders-sources', 'renders a config that has no Ignition version'],
   'inherit-compression': ['config/renders-sources', 'marks a plain file as gzip when it overrides a gzipped one'],
   'replace-whole-unit': ['config/renders-sources', "loses a unit's contents when a later config adds a drop-in"],
   'ignore-edited-config': ['config/follows-sources', 'sees a MachineConfig come and go, but not change'],

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { Api } from './api.js';
-import { defects, switchOn } from './defects.js';
+import { type Defect, defects, switchOn } from './defects.js';
 import { dialectDefects } from './dialect-defects.js';
 import { adopt, does } from './styles.js';
 
@@ -32,9 +32,10 @@ async function connectAsLeader(role: string): Promise<Api> {
 // A role loads only its own code, since processes start by the hundred.
 switch (positionals[0]) {
   case 'defects': {
+    const { shownIn } = await import('./shown-in.js');
     const table = Object.entries(defects)
       .filter(([name]) => name in dialectDefects === (positionals[1] === 'dialect'))
-      .map(([name, [caughtBy, description]]) => [name, { caughtBy, description }]);
+      .map(([name, [caughtBy, description]]) => [name, { caughtBy, description, shownIn: shownIn[name as Defect] }]);
     console.log(JSON.stringify(Object.fromEntries(table)));
     break;
   }

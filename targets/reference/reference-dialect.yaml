@@ -5,7 +5,7 @@ extends: reference
 defects: ['${node}', '${main}', defects, dialect]
 roles:
   controller:
-    command: ['${node}', '${main}', dialect, '--style=${style}', '--defect=${defect}']
+    command: ['${node}', '${main}', dialect, '--style=${style}', '--defect=${defect}', --leader-elect]
   daemon: null
   operator: null
   windows: null

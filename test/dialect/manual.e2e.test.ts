@@ -34,3 +34,12 @@ describe("the manual's dialect", function () {
     expect(all).to.match(/the Node has .*annotation reboot\.example\.com\/in-progress/);
   });
 });
+
+describe('a controller that only drains', () => {
+  it('gets a verdict with no word of that in its target file', async () => {
+    const target = example.slice(0, example.indexOf('dialect:')).replace('progress: 5s', 'progress: 3s');
+    const scenario = 'drain/uncordon-is-requested-while-the-watch-is-behind';
+    const { all, report } = await judge(target, [scenario], join(packageRoot, 'test/dialect/drainer.mjs'));
+    expect(report().requirements.find(({ id }) => id === 'drain/uncordon-ack-true').verdict, all).to.equal('pass');
+  });
+});

@@ -30,7 +30,7 @@ export function mergeIgnition(configs: Partial<Ignition>[]): Ignition {
   const units = configs.flatMap(({ systemd }) => systemd?.units ?? []);
   const keys = configs.flatMap(({ passwd }) => passwd?.users ?? []).flatMap((user) => user.sshAuthorizedKeys ?? []);
   return {
-    ignition: { version: '3.2.0' },
+    ignition: { version: has('omit-ignition-version') ? '' : '3.2.0' },
     storage: { files: mergedBy(files, ({ path }) => path, mergeFile) },
     systemd: { units: mergedBy(units, ({ name }) => name, mergeUnit) },
     passwd: { users: keys.length > 0 ? [{ name: 'core', sshAuthorizedKeys: [...new Set(keys)] }] : [] },
