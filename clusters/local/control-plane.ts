@@ -42,8 +42,9 @@ export const etcdFlags = [
   '--listen-peer-urls=unix://peer:0',
   '--initial-advertise-peer-urls=unix://peer:0',
   '--initial-cluster=default=unix://peer:0',
-  '--heartbeat-interval=10',
-  '--election-timeout=100',
+  // A lone member elects itself after one beat. More frequent beats would only cost CPU time.
+  '--heartbeat-interval=100',
+  '--election-timeout=500',
   '--unsafe-no-fsync',
 ];
 
@@ -111,9 +112,14 @@ async function boot(
     ...(authorizes || lifelike ? ['--authorization-mode=Node,RBAC'] : []),
     `--secure-port=${port}`,
   ];
-  const start = (...command: string[]): ProcessGroup => new ProcessGroup(scratch, { command, cwd, env });
-  const startApiServer = (): ProcessGroup => start(assets.apiServer, ...apiServerFlags, ...ownFlags);
-  const programs = { etcd: start(assets.etcd, ...etcdFlags), 'kube-apiserver': startApiServer() };
+  const start = (command: string[], own = {}): ProcessGroup =>
+    new ProcessGroup(scratch, { command, cwd, env: { ...env, ...own } });
+  const startApiServer = (): ProcessGroup => start([assets.apiServer, ...apiServerFlags, ...ownFlags]);
+  // etcd has little to do side by side, and its idle threads would spin.
+  const programs = {
+    etcd: start([assets.etcd, ...etcdFlags], { GOMAXPROCS: '1' }),
+    'kube-apiserver': startApiServer(),
+  };
   const endpoint = { server: `https://127.0.0.1:${port}`, ca: certificate.cert };
   const kubeconfig = kubeconfigFor({ ...endpoint, token });
   const client = new KubeClient(await connect(kubeconfig));
