@@ -3,7 +3,7 @@ export const dialectDefects = {
   'dialect-skip-failing-cordon': ['drain/drain-ack-true', 'goes on with a drain once its cordon has failed twice'],
   'dialect-restore-despite-error': ['drain/uncordon-ack-true', 'removes its finalizer although the uncordon failed'],
   'dialect-leave-taint': ['drain/recovers', 'uncordons a node, and leaves its taint there'],
-  'dialect-ignore-not-ready': ['drain/max-unavailable', 'counts a NotReady node as available'],
+  'dialect-ignore-not-ready': ['drain/max-unavailable', 'does not count a NotReady node as out'],
   'dialect-admit-from-cache': [
     'drain/paced-when-stale',
     'takes a timed-out admission for a failed one, and admits the next node',

@@ -123,4 +123,16 @@ export const pairs: { broken: string; fixed: string; requirement: string; reason
     requirement: 'config/failure-rolls-back',
     reason: /it has other content in \/etc\/nlc\/a/,
   },
+  {
+    broken: 'ca29a6eb8',
+    fixed: '1c4cd6ede',
+    requirement: 'drain/drain-ack-true',
+    reason: /worker-1 was acknowledged as drained while it was schedulable/,
+  },
+  {
+    broken: '3f64f67b-parent',
+    fixed: '3f64f67b',
+    requirement: 'drain/stays-released',
+    reason: /worker-1 was tainted medik8s\.io\/drain:NoSchedule after its release/,
+  },
 ];

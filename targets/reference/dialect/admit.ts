@@ -10,7 +10,6 @@ export interface Caches {
 }
 
 const isReady = ({ status }: Node): boolean =>
-  has('dialect-ignore-not-ready') ||
   (status?.conditions ?? []).some(({ type, status }) => type === 'Ready' && status === 'True');
 
 /** The drains that wait on an available node, and how many of them the policy has room for. */
@@ -25,9 +24,12 @@ function queueOf(drains: NodeDrain[], { nodes, policies }: Caches): { waiting: N
       isReady(node) && !node.spec?.unschedulable && !admitted.has(name) ? name : [],
     ),
   );
+  const forgotten = has('dialect-ignore-not-ready')
+    ? [...nodes].filter(([name, node]) => !isReady(node) && !admitted.has(name)).length
+    : 0;
   return {
     waiting: drains.filter((drain) => isOurs(drain) && !isDeleted(drain) && available.has(drain.metadata.name)),
-    room: allowed - (nodes.size - available.size),
+    room: allowed - (nodes.size - available.size) + forgotten,
   };
 }
 
