@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import type { Kind } from '../helpers/kube/kinds.js';
+import { isCustom, type Kind } from '../helpers/kube/kinds.js';
 import type { AnyObject } from '../helpers/kube/objects.js';
 import { type Manifest, readManifests } from '../helpers/system/manifests.js';
 import { SetupError } from '../helpers/system/setup-error.js';
@@ -46,10 +46,9 @@ export function openCrd({ apiVersion, kind, plural, namespaced }: Kind): AnyObje
   };
 }
 
-/** Those that need a definition. Kubernetes' own groups have no dot, or end in `.k8s.io`. */
 export function customKinds(kinds: readonly Kind[]): Kind[] {
   return kinds
-    .filter(({ apiVersion }) => /\..*\//.test(apiVersion) && !apiVersion.includes('.k8s.io/'))
+    .filter(isCustom)
     .map(({ apiVersion, kind, plural, namespaced }) => ({ apiVersion, kind, plural, namespaced }));
 }
 

@@ -12,8 +12,17 @@ export interface Stage extends Omit<ScenarioEnv, 'roles'> {
   cast: RoleSet;
 }
 
-/** It follows later changes of the stage. */
-const envOf = (stage: Stage): ScenarioEnv => Object.create(stage, { roles: { get: () => stage.cast } }) as ScenarioEnv;
+/** It follows later changes of the stage. Its fields are its own, so that a copy of it has them too. */
+function envOf(stage: Stage): ScenarioEnv {
+  const fields = Object.keys(stage).map((name): [string, PropertyDescriptor] => [
+    name,
+    { enumerable: true, get: () => stage[name as keyof Stage] },
+  ]);
+  return Object.create(stage, {
+    ...Object.fromEntries(fields),
+    roles: { enumerable: true, get: () => stage.cast },
+  }) as ScenarioEnv;
+}
 
 export class Rig extends Harness {
   declare readonly stage: Stage;

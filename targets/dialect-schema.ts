@@ -1,8 +1,8 @@
 // The `dialect` field of a target file. Whether its names fit together is checked in dialect.ts.
 import { z } from 'zod';
 import { selectorSchema } from '../helpers/history/facts.js';
+import { object, word } from './schema-parts.js';
 
-const word = z.union([z.string(), z.number(), z.boolean()], { error: 'expected text, a number or a boolean' });
 const oneOrMore = <T extends z.ZodType>(one: T, error: string): z.ZodType<z.infer<T> | z.infer<T>[]> =>
   z.union([one, z.array(one).min(1)], { error });
 const name = z.string().min(1);
@@ -48,12 +48,6 @@ const writes = oneOrMore(
   write,
   'expected a write such as { annotations: { example.com/drain: wanted } }, or a list of writes',
 );
-
-const object = z.looseObject({
-  apiVersion: z.string(),
-  kind: z.string(),
-  metadata: z.looseObject({ name: z.string(), namespace: z.string().optional() }),
-});
 
 export const dialectSchema = z.strictObject({
   name: z

@@ -1,7 +1,7 @@
 // Turns the `dialect` of a target file into the form that the harness and the checkers use.
 import { type Dialect, type DialectWrite, isPerNode, nodeName, theNode } from '../helpers/dialect/dialect.js';
 import type { Predicate, Reading, StoredDialect, Test } from '../helpers/history/dialect.js';
-import { type Kind, nodes } from '../helpers/kube/kinds.js';
+import { isCustom, type Kind, nodes } from '../helpers/kube/kinds.js';
 import { keyOf } from '../helpers/kube/objects.js';
 import { type SetupError, suggestion } from '../helpers/system/setup-error.js';
 import type { DialectEntry, PredicateEntry, TestEntry, WriteEntry } from './dialect-schema.js';
@@ -227,7 +227,7 @@ export function resolveDialect(
   };
 }
 
-/** The kinds of its objects that need a definition and have none yet. Kubernetes' own groups have no dot, or end in `.k8s.io`. */
+/** The kinds of its objects that need a definition and have none yet. */
 export function kindsToDefine(dialect: Dialect | undefined, defined: Kind[]): Kind[] {
   const all = Object.values(dialect?.stored.objects ?? {}).map(({ apiVersion, kind, plural, namespaced }) => ({
     apiVersion,
@@ -237,10 +237,5 @@ export function kindsToDefine(dialect: Dialect | undefined, defined: Kind[]): Ki
   }));
   const isAmong = (kinds: Kind[], { apiVersion, kind }: Kind): boolean =>
     kinds.some((one) => one.apiVersion === apiVersion && one.kind === kind);
-  return all.filter(
-    (kind, index) =>
-      /\..*\//.test(kind.apiVersion) &&
-      !kind.apiVersion.includes('.k8s.io/') &&
-      !isAmong([...defined, ...all.slice(0, index)], kind),
-  );
+  return all.filter((kind, index) => isCustom(kind) && !isAmong([...defined, ...all.slice(0, index)], kind));
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { roles } from '../helpers/history/events.js';
 import { dialectSchema } from './dialect-schema.js';
 import { durationMs, durationPattern, settleFloorMs } from './duration.js';
+import { object, word } from './schema-parts.js';
 
 const durationHint = 'expected a duration with its unit, such as 500ms, 2s or 3m';
 const duration = z
@@ -21,8 +22,6 @@ const timing = z.strictObject({
   recovery: duration.optional().describe('Takes the place of progress in scenarios that inject API faults.'),
 });
 
-/** YAML reads an unquoted 8080 or true as no string, but on a command line it is one. */
-const word = z.union([z.string(), z.number(), z.boolean()], { error: 'expected text, a number or a boolean' });
 const command = z
   .array(word, { error: 'expected a list such as [program, argument, ...]' })
   .min(1, 'must name a program');
@@ -54,12 +53,6 @@ const variable = z.union(
   ],
   { error: 'expected a value, null, or a mapping with default, path, secret, command, match or description' },
 );
-
-const object = z.looseObject({
-  apiVersion: z.string(),
-  kind: z.string(),
-  metadata: z.looseObject({ name: z.string(), namespace: z.string().optional() }),
-});
 
 const absolutePath = z.string().startsWith('/', 'must be an absolute path');
 

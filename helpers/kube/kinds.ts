@@ -41,6 +41,10 @@ export const statefulSets = namespacedKind('apps/v1', 'StatefulSet');
 export const jobs = namespacedKind('batch/v1', 'Job');
 export const crds = clusterKind('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
 
+/** It needs a definition. Kubernetes' own groups have no dot, or end in `.k8s.io`. */
+export const isCustom = ({ apiVersion }: Pick<Kind, 'apiVersion'>): boolean =>
+  /\..*\//.test(apiVersion) && !apiVersion.includes('.k8s.io/');
+
 export function groupPath(apiVersion: string): string {
   return `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion}`;
 }
