@@ -119,7 +119,17 @@ function nodeBefore(
   rv?: number,
 ): Pick<Point, 'node' | 'awaited'> {
   const { dialect } = history.header;
-  const version = rv ?? history.of('object').findLast((event) => event.seq < seq)?.rv ?? 0;
+  // The reply to an eviction has no version, and may be recorded only when the pod is gone.
+  const leaving =
+    resource === 'pods'
+      ? history
+          .changesOf('Pod', key)
+          .findLast(
+            ({ event, before, after }) => event.seq < seq && before?.terminating === false && after?.terminating,
+          )
+      : undefined;
+  const version =
+    rv ?? (leaving && leaving.rv - 1) ?? history.of('object').findLast((event) => event.seq < seq)?.rv ?? 0;
   const cluster = history.at(version);
   const kind = kindOfResource(resource);
   const name =
