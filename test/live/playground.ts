@@ -79,7 +79,8 @@ export async function startPlayground(...args) {
       readFileSync(auditLog, 'utf8')
         .split('\n')
         .slice(0, -1)
-        .map((line) => JSON.parse(line))
+        // A restart may kill the server in mid-write. Its successor then goes on in the same line.
+        .map((line) => JSON.parse(line.slice(line.lastIndexOf('{"kind":"Event"'))))
         .filter(({ userAgent }) => userAgent !== 'the-test'),
     /** The changes that nlc asks for while `work` runs. */
     async writesOf(work) {
