@@ -5,6 +5,7 @@ import { isOutOfSpace } from '../helpers/system/disk.js';
 import { suiteVersion } from '../helpers/system/package.js';
 import { messageOf, SetupError } from '../helpers/system/setup-error.js';
 import { plainLines } from '../reports/terminal/text.js';
+import type { OverlayOptions } from '../runner/clock/overlay.js';
 import {
   defaultNodes,
   type DevOptions,
@@ -248,6 +249,13 @@ withKubeconfigOptions(
 withLiveOptions(program.command('restore').description('undo what an interrupted run left on a live cluster')).action(
   async (options: LiveOptions) => exitWith(await (await import('./commands/restore.js')).restore(options)),
 );
+
+program
+  .command('overlay')
+  .description('write a file for go build -overlay that lets --clock-rate speed a program up, and print its path')
+  .option('--go <program>', 'the go command that will build it', 'go')
+  .option('--out <dir>', "where the overlay goes (default: nlc's cache)")
+  .action(async (options: OverlayOptions) => (await import('./commands/overlay.js')).overlay(options));
 
 program
   .command('doctor')

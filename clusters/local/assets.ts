@@ -1,12 +1,12 @@
-import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, renameSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { makeFolder } from '../../helpers/system/disk.js';
+import { cacheFolder, home } from '../../helpers/system/cache.js';
 import { findProgram, isExecutable } from '../../helpers/system/programs.js';
 import { removeTree } from '../../helpers/system/scratch.js';
 import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
 import { envtestArchive, unpackArchive } from './envtest-release.js';
+import { isWritable } from '../../helpers/system/disk.js';
 
 export interface Assets {
   etcd: string;
@@ -21,39 +21,6 @@ function passingFolder(prefix: string): string {
   const folder = mkdtempSync(prefix);
   process.on('exit', () => removeTree(folder));
   return folder;
-}
-
-function isWritable(folder: string): boolean {
-  try {
-    makeFolder(folder, 0o700);
-    accessSync(folder, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** Empty for a user id that has no account. */
-function home(): string {
-  try {
-    return homedir();
-  } catch {
-    return '';
-  }
-}
-
-function cacheFolder(): string {
-  const usual = resolve(
-    process.env.NLC_CACHE || join(process.env.XDG_CACHE_HOME || join(home() || '/', '.cache'), 'nlc'),
-  );
-  if (isWritable(usual)) return usual;
-  // A read-only home, as in Prow. Others can write to the temporary folder, and could plant programs there.
-  const fallback = resolve(tmpdir(), `nlc-cache-${process.getuid?.()}`);
-  if (isWritable(fallback) && lstatSync(fallback).isDirectory() && lstatSync(fallback).uid === process.getuid?.())
-    return fallback;
-  throw new SetupError(
-    `Neither ${usual} nor ${fallback} can hold the control plane. Set NLC_CACHE to a folder of your own.`,
-  );
 }
 
 const installation = (cache: string): string => join(cache, 'control-plane-1.34');

@@ -1,4 +1,4 @@
-import { mkdirSync, statfsSync, statSync, unlinkSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, statfsSync, statSync, unlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 // A write fails before the last block is taken, and what failed may have been removed again.
@@ -51,4 +51,15 @@ const refusals: Record<string, string> = {
 export function whyReadOnly(error: unknown): string | undefined {
   const { code = '', syscall = '' } = (error ?? {}) as NodeJS.ErrnoException;
   return /^(mkdir|mkdtemp|open|unlink|rm|rmdir|access|copyfile)$/.test(syscall) ? refusals[code] : undefined;
+}
+
+/** Makes the folder if it is missing. */
+export function isWritable(folder: string): boolean {
+  try {
+    makeFolder(folder, 0o700);
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -1,0 +1,1 @@
+export const clockRateVariable = 'NLC_CLOCK_RATE';
