@@ -53,4 +53,12 @@ export const storedDialectSchema = z.object({
 export type StoredDialect = z.infer<typeof storedDialectSchema>;
 
 /** What a requirement or a scenario may need a dialect to have. OpenShift's protocol has them all. */
-export type DialectNeed = 'drained' | 'restored' | 'admitted' | 'limit' | 'settable-limit' | 'counts-unavailable';
+export const dialectNeeds = [
+  'drained',
+  'restored',
+  'admitted',
+  'limit',
+  'settable-limit',
+  'counts-unavailable',
+] as const;
+export type DialectNeed = (typeof dialectNeeds)[number];

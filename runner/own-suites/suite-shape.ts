@@ -1,6 +1,7 @@
 import { types } from 'node:util';
 import { z } from 'zod';
 import { needs } from '../../helpers/harness/env.js';
+import { dialectNeeds } from '../../helpers/history/dialect.js';
 import { levels, roles } from '../../helpers/history/events.js';
 import { catalogueVersion } from '../../helpers/history/saved-run.js';
 import { SetupError } from '../../helpers/system/setup-error.js';
@@ -19,6 +20,7 @@ const id = z
 const aFunction = z.custom((value) => typeof value === 'function', 'must be a function');
 
 const consent = oneOf(['proxy', 'key'] satisfies Consent[]);
+const inDialects = z.array(oneOf(dialectNeeds), 'must be a list').optional();
 
 const requirement = z.strictObject({
   id,
@@ -37,6 +39,7 @@ const requirement = z.strictObject({
     })
     .partial()
     .optional(),
+  inDialects,
   check: aFunction.refine((check) => !types.isAsyncFunction(check), 'must not be async: it only reads the history'),
 });
 
@@ -47,6 +50,7 @@ const scenario = z.strictObject({
   role: oneOf(roles),
   judges: z.array(z.looseObject({ id: z.string() }, 'must be a requirement')).min(1, 'must name a requirement'),
   needs: z.array(oneOf(needs)).optional(),
+  inDialects,
   slow: z.boolean().optional(),
   consent: consent.optional(),
   turn: oneOf(['first', 'last']).optional(),

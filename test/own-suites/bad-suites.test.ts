@@ -38,6 +38,15 @@ describe('a suite', () => {
     expect(complaint(suiteOf([], [builtInRequirement('drain/recovers')]))).to.equal(undefined);
   });
 
+  it('may say what it needs of a dialect', () => {
+    const judged = promised({ inDialects: ['drained', 'limit'] });
+    const scenarios = [scenario('one', { judges: [judged], inDialects: ['settable-limit'], run })];
+    expect(complaint({ name: 'acme', requirements: [judged], scenarios })).to.equal(undefined);
+    expect(complaint(suiteOf([promised({ inDialects: ['drain'] })]))).to.match(
+      /^requirements\[0\]\.inDialects\[0\]: must be one of drained, /,
+    );
+  });
+
   for (const [name, text] of Object.entries({ 'S.MJS': 'export default 1;', 'S.TS': 'export default 1 as number;' }))
     it(`may be called ${name}`, async () =>
       expect(await importSuite(join(folderWith({ [name]: text }), name))).to.equal(1));
