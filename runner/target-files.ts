@@ -41,9 +41,8 @@ export function fileArguments({ command }: TargetRole, { values }: Target): [pos
 
 /** What a build or an edit of the target changes, beyond its target file. */
 export function filesOf(target: Target): string[] {
-  const ofRoles = Object.values(target.roles).flatMap((role) => [
-    ...(role.manifests ?? []).map(({ file }) => file),
-    ...(role.image ? [] : [role.command[0] ?? '', ...fileArguments(role, target).map(([, path]) => path)]),
-  ]);
-  return [...ofRoles, ...Object.values(target.furtherFiles ?? {})];
+  const ofRoles = Object.values(target.roles).flatMap((role) =>
+    role.image ? [] : [role.command[0] ?? '', ...fileArguments(role, target).map(([, path]) => path)],
+  );
+  return [...ofRoles, ...(target.manifestPaths ?? []), ...Object.values(target.furtherFiles ?? {})];
 }

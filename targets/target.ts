@@ -9,7 +9,7 @@ import { kindsToDefine, resolveDialect } from './dialect.js';
 import { Layers } from './layers.js';
 import { fillDeep } from './placeholders.js';
 import { asText, declaredSkips, handOverSkips, programVariables, resolveRole, type TargetRole } from './role.js';
-import { kindsIn, loadManifests } from './shipped/manifests.js';
+import { kindsIn, loadManifests, manifestPaths } from './shipped/manifests.js';
 import { assignServices } from './shipped/services.js';
 import { Shipping } from './shipped/shipped-role.js';
 import { Variables } from './variables.js';
@@ -33,6 +33,8 @@ export interface Target {
   settings: string[];
   /** The paths under `digests`, each by the text that the file gives for it. */
   furtherFiles?: Record<string, string>;
+  /** The files and folders under `manifests`. */
+  manifestPaths?: string[];
 }
 
 export interface Defect {
@@ -110,7 +112,8 @@ export function loadTarget({ name, set = new Map(), defect, known }: TargetReque
   const { content } = layers;
   const variables = new Variables(layers, defect === undefined ? set : new Map([...set, ['defect', defect]]));
   const expectedFailures = resolveExpectedFailures(layers, known);
-  const manifests = loadManifests(layers, variables);
+  const shippedPaths = manifestPaths(layers, variables);
+  const manifests = shippedPaths && loadManifests(layers, shippedPaths);
   const shipping = new Shipping(layers, variables, manifests);
   const played = roles.flatMap((role) => {
     const entry = content.roles?.[role];
@@ -147,6 +150,7 @@ export function loadTarget({ name, set = new Map(), defect, known }: TargetReque
     expectedFailures,
     skips: { ...declaredSkips(content.roles?.daemon?.host), ...handOverSkips(played) },
     furtherFiles: furtherFiles(layers, variables),
+    manifestPaths: shippedPaths,
     claims: content.claims,
     dialect,
     values: variables.values,

@@ -17,12 +17,16 @@ export const shippedIn = (paths: string[]): ShippedObject[] =>
     object: { ...object, status: undefined },
   }));
 
-export function loadManifests(layers: Layers, variables: Variables): ShippedObject[] | undefined {
+/** The files and folders that the field names. */
+export function manifestPaths(layers: Layers, variables: Variables): string[] | undefined {
   const { manifests } = layers.content;
   variables.require(manifests, ['manifests']);
   const folder = layers.folderOf(['manifests']);
-  return manifests?.flatMap((entry, index) => {
-    const path = resolve(folder, asPath(fill(entry, variables.values), folder));
+  return manifests?.map((entry) => resolve(folder, asPath(fill(entry, variables.values), folder)));
+}
+
+export function loadManifests(layers: Layers, paths: string[]): ShippedObject[] {
+  return paths.flatMap((path, index) => {
     if (!existsSync(path)) throw layers.error(['manifests', index], `${path} does not exist. Correct the path.`);
     const objects = shippedIn([path]);
     if (objects.length > 0) return objects;

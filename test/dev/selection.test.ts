@@ -7,7 +7,8 @@ import { Changes } from '../../runner/dev/changes.js';
 import { planFor } from '../../runner/lab.js';
 import { runDefaults } from '../../runner/options.js';
 import { judgedIn, scenariosToRun, selectedIn } from '../../runner/plan.js';
-import { folderWith } from '../support/files.js';
+import { filesOf } from '../../runner/target-files.js';
+import { folderWith, targetFile } from '../support/files.js';
 import { nlc } from '../support/nlc.js';
 
 const storm = 'drain/a-storm-of-timeouts-hits-masters-and-workers';
@@ -85,5 +86,19 @@ describe('the files that nlc dev watches', () => {
     expect(await next()).to.equal(join(folder, 'bin/program'));
     writeFileSync(join(folder, 'src/b.py'), '');
     expect(await next()).to.equal(join(folder, 'src/b.py'));
+  });
+
+  it('include the manifests, and one that is added to their folder', async () => {
+    const manifest = (name) => `{ apiVersion: v1, kind: Namespace, metadata: { name: ${name} } }`;
+    const folder = folderWith({
+      't.yaml': targetFile('extends: reference', 'manifests: [./deploy]'),
+      'deploy/a.yaml': manifest('a'),
+    });
+    const changes = new Changes([]);
+    changes.watch(filesOf(chooseTarget({ target: join(folder, 't.yaml') }, catalogue)));
+    for (const file of ['deploy/a.yaml', 'deploy/b.yaml'].map((name) => join(folder, name))) {
+      writeFileSync(file, manifest('another'));
+      expect(await changes.next(AbortSignal.timeout(10_000))).to.equal(file);
+    }
   });
 });
