@@ -77,7 +77,10 @@ export class DialectPool extends TestPool {
     const count = typeof wanted === 'number' ? wanted : Math.floor((parseInt(wanted) * this.added) / 100);
     // Operators differ on a share that rounds down to no node.
     const value = this.agent.dialect.percentages && count > 0 ? wanted : Math.max(1, count);
-    await this.admin.patch(kindOf(this.dialect, limit.of), keyFor(this.dialect, limit.of, ''), patchFor(limit, value));
+    const kind = kindOf(this.dialect, limit.of);
+    // A ConfigMap holds only text.
+    const patch = patchFor(limit, kind.kind === 'ConfigMap' ? String(value) : value);
+    await this.admin.patch(kind, keyFor(this.dialect, limit.of, ''), patch);
   }
 
   override changeConfig(): Promise<void> {
