@@ -10,7 +10,8 @@ variables:
 
 roles:
   controller:
-    # No shell is involved. KUBECONFIG is set, and ${kubeconfig} is the same path.
+    # No shell is involved. For a script: [python3, ./controller.py]
+    # KUBECONFIG is set, and ${kubeconfig} is the same path.
     command: ['${controller}']
 
 timing:
@@ -31,6 +32,7 @@ dialect:
   # If it lets only so many nodes out at once:
   # admitted: { annotation: example.com/state, is: [Draining, Drained] }
   # limit: 1
+  # A conformant profile needs a limit that nlc can change, such as { of: policy, field: spec.maxUnavailable }.
 
   # If a request is an object of its own:
   # objects:

@@ -17,7 +17,8 @@ roles:
     # Of your own environment, only PATH is passed on.
     # env: { LOG_LEVEL: debug }
 
-  # One runs on each fake host, in a sandbox.
+  # One runs on each fake host, in a sandbox, and is told its node by ${nodeName}.
+  # If you have only a daemon, delete the controller above, and nlc runs its own beside yours.
   # daemon:
   #   command: ['${controller}', daemon, --node-name, '${nodeName}']
 
