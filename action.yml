@@ -42,6 +42,9 @@ inputs:
   schedule:
     description: A schedule that nlc explore wrote, to replay in place of the scenarios
     default: ''
+  clock-rate:
+    description: How many times faster the target's clock runs. It must be built with nlc overlay.
+    default: ''
   defect:
     description: A bug to switch on in the reference
     default: ''
@@ -115,6 +118,7 @@ runs:
         INPUT_NODES: ${{ inputs.nodes }}
         INPUT_SEED: ${{ inputs.seed }}
         INPUT_SCHEDULE: ${{ inputs.schedule }}
+        INPUT_CLOCK_RATE: ${{ inputs.clock-rate }}
         INPUT_DEFECT: ${{ inputs.defect }}
         INPUT_ASSETS: ${{ inputs.assets }}
         INPUT_KIND_NAME: ${{ inputs.kind-name }}

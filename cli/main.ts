@@ -12,6 +12,7 @@ import {
   type ExploreOptions,
   type LabOptions,
   type LiveOptions,
+  maxClockRate,
   maxJobs,
   maxNodes,
   maxPods,
@@ -99,9 +100,19 @@ function withLabOptions(command: Command, clusters: string[], out = 'a new folde
     .option('--kind-image <image>', "kind's node image")
     .option('--nodes <n>', 'workers in the storm', wholeNumber(1, maxNodes), defaultNodes)
     .option('--seed <n>', 'repeat the choices of an earlier run', wholeNumber(0, 2 ** 32))
-    .option('--jobs <n>', 'scenarios at a time, each on a control plane of its own', wholeNumber(1, maxJobs))
+    .option(
+      '--jobs <n>',
+      'scenarios at a time, each on a control plane of its own (default: as many as the machine has room for)',
+      wholeNumber(1, maxJobs),
+    )
     .option('--out <dir>', `where histories and reports go (default: ${out})`);
 }
+
+const clockRateOption = (): Option =>
+  new Option(
+    '--clock-rate <n>',
+    "run the target's clock this many times faster; it must be built with nlc overlay",
+  ).argParser(wholeNumber(1, maxClockRate));
 
 const levelOption = (): Option =>
   new Option('--level <level>', 'which requirements count towards the exit code')
@@ -134,6 +145,7 @@ program
 const run = withTargetOptions(program.command('run').description('run the scenarios against a target, and judge it'));
 withLabOptions(withSuiteOption(run), ['local', 'kind', 'existing'])
   .addOption(levelOption())
+  .addOption(clockRateOption())
   .option(
     '--require <suite[:role]>',
     'refuse to run if one of these core requirements would be skipped (repeatable)',
@@ -164,6 +176,7 @@ withLiveOptions(run.optionsGroup('For --cluster existing:'))
 const dev = program.command('dev').description('keep a cluster warm, and play again whenever the target changes');
 withLabOptions(withSuiteOption(withTargetOptions(dev)), ['local', 'kind'], 'results/dev')
   .addOption(levelOption())
+  .addOption(clockRateOption().conflicts('manual'))
   .option('--watch <path>', 'a further file or folder whose change begins a round (repeatable)', repeated)
   .option('--logs', "print the events and the target's logs as they come")
   .option('--manual <role>', 'start this role yourself, as under a debugger; no wait expires (repeatable)', roleList)
@@ -180,6 +193,7 @@ withLabOptions(
   ['local', 'kind'],
 )
   .addOption(levelOption())
+  .addOption(clockRateOption())
   .addOption(
     new Option('--budget <duration>', 'end the search after this long').argParser(duration).default(600_000, '10m'),
   )
@@ -221,7 +235,7 @@ withLabOptions(
   program.command('selftest').description('show that the reference passes, and that each of its defects is caught'),
   ['local', 'kind'],
 )
-  .option('--quick', 'play a sixth of the scenarios in each of the other correct styles')
+  .option('--quick', 'play only a part of the scenarios in each of the other correct styles')
   .action(async (options: LabOptions) => exitWith(await (await import('./commands/selftest.js')).selftest(options)));
 
 withControlPlaneOptions(

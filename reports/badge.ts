@@ -1,6 +1,6 @@
 import { makeBadge } from 'badge-maker';
 import type { Report } from './report.js';
-import { catalogueOf, countingProfiles, profileName } from './wording.js';
+import { catalogueOf, clockRateOf, countingProfiles, profileName } from './wording.js';
 import { xmlSafe } from './xml-safe.js';
 
 const mostNamed = 2;
@@ -24,6 +24,11 @@ function standing(report: Report): { message: string; color: string } {
 
 export function badgeSvg(report: Report): string {
   const { dialect } = report.target;
-  const label = [`node lifecycle ${report.suiteVersion}`, catalogueOf(report), dialect && `dialect ${dialect}`];
+  const label = [
+    `node lifecycle ${report.suiteVersion}`,
+    catalogueOf(report),
+    dialect && `dialect ${dialect}`,
+    clockRateOf(report),
+  ];
   return `${makeBadge({ label: xmlSafe(label.filter(Boolean).join(', ')), ...standing(report) })}\n`;
 }

@@ -6,6 +6,7 @@ import { earnsCredit, type ProfileResult, type RequirementResult } from '../help
 import type { Report, RunSummary } from './report.js';
 import { accountsOf } from './rights.js';
 import {
+  clockNotice,
   clustersOf,
   digestCaveat,
   fakeHostsNotice,
@@ -132,7 +133,10 @@ export function certificateOf(report: Report): Record<string, unknown> {
 
 export function certificateYaml(report: Report): string {
   const hosts = hostsOf(report.scenarios).includes('fake') ? [fakeHostsNotice] : [];
-  const heading = ['Verify with: nlc check FOLDER', digestCaveat, ...hosts].map((line) => `# ${line}\n`).join('');
+  const heading = ['Verify with: nlc check FOLDER', digestCaveat, ...hosts, clockNotice(report)]
+    .filter(Boolean)
+    .map((line) => `# ${line}\n`)
+    .join('');
   const body = stringify(certificateOf(report), { lineWidth: 0, aliasDuplicateObjects: false, version: '1.1' });
   return heading + body;
 }

@@ -3,7 +3,7 @@ import { catalogueVersionOf } from '../helpers/history/saved-run.js';
 import type { RequirementResult } from '../helpers/verdicts/judge.js';
 import type { Report } from './report.js';
 import { colourlessStory } from './terminal/failure.js';
-import { explained, having, isScenarioOf, titleOf, unique } from './wording.js';
+import { clockNotice, explained, having, isScenarioOf, titleOf, unique } from './wording.js';
 import { xmlSafe as text } from './xml-safe.js';
 
 /** Requirements share scenarios, so a scenario counts once however many of them read it. */
@@ -49,6 +49,7 @@ function outcome(report: Report, result: RequirementResult): object {
 
 export function junitXml(report: Report): string {
   const { requirements } = report;
+  const notice = clockNotice(report);
   const testsuite = unique(requirements.map(({ suite }) => suite)).map((name) => {
     const results = requirements.filter(({ suite }) => suite === name);
     const testcase = results.map((result) => ({
@@ -57,7 +58,10 @@ export function junitXml(report: Report): string {
       '@time': secondsFor(report, [result]),
       ...outcome(report, result),
     }));
-    const property = { '@name': 'catalogueVersion', '@value': catalogueVersionOf(report) };
+    const property = [
+      { '@name': 'catalogueVersion', '@value': catalogueVersionOf(report) },
+      ...(notice ? [{ '@name': 'clockRate', '@value': notice }] : []),
+    ];
     return { '@name': name, ...totals(report, results), properties: { property }, testcase };
   });
   const testsuites = { '@name': text(titleOf(report)), ...totals(report, requirements), testsuite };

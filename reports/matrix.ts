@@ -7,6 +7,7 @@ import { profileAnchor } from './page/model.js';
 import type { Report } from './report.js';
 import {
   catalogueOf,
+  clockRateOf,
   clustersOf,
   explained,
   fakeHostsNotice,
@@ -71,6 +72,7 @@ export function buildMatrix(reports: Report[], sources: string[]): Matrix {
     const about = [
       dialect && `dialect ${dialect}`,
       ...settingsOf(report),
+      clockRateOf(report),
       catalogueOf(report),
       ...clustersOf(report.scenarios),
     ];

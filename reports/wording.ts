@@ -126,8 +126,19 @@ function liveNotice({ requirements }: Report): string {
   return `On this live cluster ${judged.length} of ${requirements.length} requirements can be judged, and ${passed} of those passed.${rest}`;
 }
 
+/** Such as `clock rate 10`. Undefined when all ran in real time. */
+export function clockRateOf({ runs }: Report): string | undefined {
+  const rates = unique(runs.flatMap(({ settings }) => settings?.clockRate ?? []));
+  return rates.length > 0 ? `clock rate ${rates.join(' and ')}` : undefined;
+}
+
+export function clockNotice(report: Report): string | undefined {
+  const rate = clockRateOf(report);
+  return rate && `The target ran at ${rate}, and its failures again at rate 1. Such a run makes no profile conformant.`;
+}
+
 /** What a debugger, a lone shard, a lone live run or a mix of catalogues leaves open. */
-export function coverageNotice(report: Report): string | undefined {
+function partialNotice(report: Report): string | undefined {
   const [run, ...others] = report.runs;
   if (report.runs.some(({ settings }) => settings?.noDeadlines))
     return 'No wait could expire, as under a debugger. Such a run makes no profile conformant.';
@@ -138,3 +149,6 @@ export function coverageNotice(report: Report): string | undefined {
   if (!run?.shard || run.shard === '1/1' || others.length > 0) return undefined;
   return `This is shard ${run.shard} alone. Merge the shards with nlc report to judge the profiles.`;
 }
+
+export const coverageNotice = (report: Report): string | undefined =>
+  [clockNotice(report), partialNotice(report)].filter(Boolean).join(' ') || undefined;

@@ -3,7 +3,7 @@ import { levels } from '../helpers/history/events.js';
 import { maxShards } from '../helpers/history/saved-run.js';
 import { SetupError } from '../helpers/system/setup-error.js';
 import type { RunListener, RunResult } from './listener.js';
-import { maxJobs, maxNodes, runDefaults, type RunOptions } from './options.js';
+import { maxClockRate, maxJobs, maxNodes, runDefaults, type RunOptions } from './options.js';
 
 /** The flags of `nlc run` in camel case, with durations in milliseconds. */
 export interface RunRequest extends Partial<RunOptions> {
@@ -19,7 +19,7 @@ const fields: Record<keyof RunOptions, z.ZodType> = {
   ...{ nodes: z.int().min(1).max(maxNodes), jobs: z.int().min(1).max(maxJobs), seed: z.int().min(0), out: text },
   ...{ rerunFailed: text, schedule: text, keep: flag, kubeconfig: text, context: text, settle: ms, progress: ms },
   ...{ allowDisruption: flag, machineSet: text, podImage: text, proxyUrl: list, allowProxyChange: flag },
-  ...{ rotateKey: text, allowKeyRotation: flag, templateHasKey: flag },
+  ...{ rotateKey: text, allowKeyRotation: flag, templateHasKey: flag, clockRate: z.int().min(1).max(maxClockRate) },
   shard: z
     .object({ index: z.int().min(1), count: z.int().max(maxShards) })
     .refine(({ index, count }) => index <= count, 'the index is beyond the count'),

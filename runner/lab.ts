@@ -15,12 +15,12 @@ export const planFor = (catalogue: Catalogue, options: RunOptions, target: Targe
   planInLab(catalogue, options, target, labFor(options).abilities);
 
 export function targetRun(
-  { seed }: Plan,
+  { seed, settings }: Plan,
   target: Target,
   folder: string,
   { nodes, keep = false }: { nodes: number; keep?: boolean },
 ): TargetRun {
-  return { target, standIn: standIn(), folder: resolve(folder), seed, nodes, keep };
+  return { target, standIn: standIn(), folder: resolve(folder), seed, nodes, keep, clockRate: settings?.clockRate };
 }
 
 /** Finds what the user can correct, and only then replaces an earlier run in --out. Returns that folder. */

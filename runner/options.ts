@@ -65,6 +65,8 @@ export interface RunOptions extends LabOptions, LiveOptions, SuiteOptions {
   keep?: boolean;
   shard?: Shard;
   schedule?: string;
+  /** How many times faster the target's clock runs. */
+  clockRate?: number;
 }
 
 export interface ExploreOptions extends RunOptions {
@@ -94,6 +96,7 @@ export interface ReportOptions extends SuiteOptions {
 export const defaultNodes = 50;
 export const maxNodes = 5000;
 export const maxJobs = 32;
+export const maxClockRate = 100;
 export const maxPods = 50_000;
 
 export const runDefaults = { target: 'reference', cluster: 'local', level: 'core', nodes: defaultNodes } as const;
@@ -101,7 +104,7 @@ export const runDefaults = { target: 'reference', cluster: 'local', level: 'core
 const onlyFor: Record<string, (keyof RunOptions)[]> = {
   local: ['assets'],
   kind: ['kindName', 'kindImage'],
-  'local kind': ['jobs', 'set', 'defect', 'crds', 'keep', 'shard', 'seed', 'schedule'],
+  'local kind': ['jobs', 'set', 'defect', 'crds', 'keep', 'shard', 'seed', 'schedule', 'clockRate'],
   existing: [
     'kubeconfig',
     'context',

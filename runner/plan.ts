@@ -9,6 +9,7 @@ import type { Target } from '../targets/target.js';
 import { type Catalogue, judging } from './catalogue.js';
 import { dialectSkip, fitting } from './dialect-plan.js';
 import { assertRequired, claimedProfiles } from './claims.js';
+import { assertBuiltForClockRate } from './clock/programs.js';
 import { defaultNodes, type RunOptions, type Shard } from './options.js';
 import { fileDigests, programDigests } from './program-digests.js';
 import { Selection } from './selection.js';
@@ -121,6 +122,8 @@ export const suiteFlags = ({ suite = [] }: Pick<RunOptions, 'suite'>): string[] 
   suite.flatMap((file) => ['--suite', file]);
 
 export function planInLab(catalogue: Catalogue, options: RunOptions, target: Target, abilities: readonly Need[]): Plan {
+  const clockRate = options.clockRate === 1 ? undefined : options.clockRate;
+  if (clockRate) assertBuiltForClockRate(target);
   const plan = newPlan(catalogue, options, {
     cluster: options.cluster,
     target: {
@@ -132,7 +135,7 @@ export function planInLab(catalogue: Catalogue, options: RunOptions, target: Tar
       expectedFailures: target.expectedFailures,
     },
     claims: target.claims,
-    settings: { set: target.settings.filter((_, index) => index % 2 === 1), crds: options.crds },
+    settings: { set: target.settings.filter((_, index) => index % 2 === 1), crds: options.crds, clockRate },
     again: (seed) => [
       ...(options.target === 'reference' ? [] : ['--target', options.target]),
       ...target.settings,
@@ -141,6 +144,7 @@ export function planInLab(catalogue: Catalogue, options: RunOptions, target: Tar
       ...(options.nodes === defaultNodes ? [] : ['--nodes', String(options.nodes)]),
       ...(options.cluster === 'local' ? [] : ['--cluster', options.cluster]),
       ...(options.crds ? ['--crds', options.crds] : []),
+      ...(clockRate ? ['--clock-rate', String(clockRate)] : []),
       ...['--seed', String(seed)],
     ],
     entry(requirement) {

@@ -6,6 +6,7 @@ import type { Finding } from '../helpers/verdicts/finding.js';
 import { asPlanned } from '../helpers/verdicts/judge.js';
 import { lastLines } from '../reports/logs.js';
 import type { Catalogue } from './catalogue.js';
+import { playConfirming } from './clock/confirm.js';
 import type { JobResult, TargetRun } from './jobs/job.js';
 import type { RunListener } from './listener.js';
 import { judgedIn, scenariosToRun } from './plan.js';
@@ -39,7 +40,8 @@ export function playScenarios(
   setMaxListeners(0, signal);
   const selected = judgedIn(catalogue, plan).map(({ id }) => id);
   const play = async (id: string): Promise<JobResult | undefined> => {
-    const result = await pool.play(
+    const result = await playConfirming(
+      pool,
       { type: 'scenario', id, run, selected },
       {
         signal,

@@ -45,8 +45,13 @@ export interface SelftestOptions extends LabOptions {
 
 const withDialect = 'reference-dialect';
 const quickNodes = 9;
-const quickParts = 6;
-const otherStyles = { 'reference-polling': 'poll', 'reference-apply': 'apply', 'reference-crash-only': 'crash-only' };
+/** A quick self-test plays one of a style's `parts`. */
+const otherStyles: Record<string, Partial<RunOptions> & { parts: number }> = {
+  'reference-polling': { set: ['style=poll'], parts: 6 },
+  'reference-apply': { set: ['style=apply'], parts: 6 },
+  'reference-crash-only': { set: ['style=crash-only'], parts: 6 },
+  'reference-slow': { target: 'reference-slow', parts: 24 },
+};
 
 function variantsFor(options: SelftestOptions, folder: string): [Variant, ...Variant[]] {
   const variant = (name: string, own: Partial<RunOptions>, { caughtBy, shownIn }: Partial<Defect> = {}): Variant => {
@@ -73,9 +78,13 @@ function variantsFor(options: SelftestOptions, folder: string): [Variant, ...Var
   const fitsDialects = catalogue.requirements.some(({ id, inDialects }) => inDialects && isSelected(id));
   return [
     variant('reference', {}),
-    ...Object.entries(otherStyles).map(([name, style], index) => {
-      const shard = options.quick ? { index: ((2 * index + turn) % quickParts) + 1, count: quickParts } : undefined;
-      return variant(name, { set: [`style=${style}`], shard });
+    ...Object.entries(otherStyles).map(([name, { parts, ...style }], index) => {
+      // A small selection would leave most parts empty.
+      const inParts = options.quick && !options.only;
+      return variant(name, {
+        ...style,
+        shard: inParts ? { index: ((2 * index + turn) % parts) + 1, count: parts } : undefined,
+      });
     }),
     ...(fitsDialects ? [variant(withDialect, { target: withDialect })] : []),
     ...['reference', withDialect].flatMap(defective),

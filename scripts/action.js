@@ -12,7 +12,7 @@ const earlierOutputs = existsSync(env.GITHUB_OUTPUT) ? readFileSync(env.GITHUB_O
 // First, so that a step that is killed still has its histories uploaded.
 appendFileSync(env.GITHUB_OUTPUT, `reports=${reports}\n`);
 
-const inputs = `target set defect suite only require level shard schedule
+const inputs = `target set defect suite only require level shard schedule clock-rate
   cluster kind-name kind-image assets crds nodes seed jobs`.split(/\s+/);
 // As --flag=value, a value cannot be taken for another flag.
 const flags = (name) =>

@@ -11,6 +11,7 @@ import { Narrator } from '../narrator.js';
 function lineOf({ name, caughtBy, judged, surprise }: VariantResult): string {
   if (surprise)
     return `${name}${caughtBy ? ' is not caught' : ''}: ${surprise.id} is ${surprise.verdict} (${surprise.reason})`;
+  if (judged.length === 0) return `${name} fails nothing in its part of the scenarios`;
   return caughtBy
     ? `${name} is caught by ${caughtBy}: ${judged[0]?.reason}`
     : `${name} passes all ${judged.length} requirements`;

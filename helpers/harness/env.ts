@@ -1,7 +1,7 @@
 // What a scenario needs from a cluster and from a target, without knowing which ones they are.
 import type { Dialect } from '../dialect/dialect.js';
 import type { FloodLimits } from '../faults/flood-guard.js';
-import type { Role, Timing } from '../history/events.js';
+import type { Header, Role, Timing } from '../history/events.js';
 import type { OwnFacts } from '../history/own-facts.js';
 import type { AnyObject } from '../kube/objects.js';
 import type { SandboxOptions } from '../sandbox/sandbox.js';
@@ -76,7 +76,7 @@ export interface RoleLaunch extends Shipment {
 export type RoleSet = Partial<Record<Role, RoleLaunch>>;
 
 /** Where one scenario runs, and with whom. */
-export interface ScenarioEnv extends FloodLimits {
+export interface ScenarioEnv extends FloodLimits, Pick<Header, 'clockRate' | 'failedFaster'> {
   cluster: ClusterAccess;
   roles: RoleSet;
   scratch: Scratch;

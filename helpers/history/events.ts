@@ -41,6 +41,10 @@ export const headerSchema = z.object({
     z.object({ playedBy: z.enum(['target', 'reference', 'harness']), command: z.array(z.string()).optional() }),
   ),
   timing: timingSchema,
+  /** How many times faster the target's clock ran. Absent in real time. */
+  clockRate: z.number().optional(),
+  /** It was played in real time because these requirements had failed at a faster clock, each for its reason. */
+  failedFaster: z.object({ clockRate: z.number(), reasons: z.record(z.string(), z.string()) }).optional(),
   /** By requirement: who else could have broken it here, which makes a failure inconclusive. */
   doubts: z.record(z.string(), z.string()).optional(),
   /** The names of the suites' own facts that it records. */
@@ -57,7 +61,10 @@ const waitCapInProgressLimits = 30;
 
 /** A wait ends after `waitCapMs` even while it makes progress. `scale` stretches that for a large cluster. */
 export function newHeader(
-  about: Pick<Header, 'scenario' | 'seed' | 'cluster' | 'roles' | 'timing' | 'facts' | 'dialect'>,
+  about: Pick<
+    Header,
+    'scenario' | 'seed' | 'cluster' | 'roles' | 'timing' | 'facts' | 'dialect' | 'clockRate' | 'failedFaster'
+  >,
   nodes: number,
   scale = 1,
 ): Header {

@@ -60,6 +60,8 @@ const planSchema = z.object({
       suites: z.record(z.string(), z.string()).optional(),
       /** No wait could expire, as under a debugger. */
       noDeadlines: z.boolean().optional(),
+      /** How many times faster the target's clock ran. Absent in real time. */
+      clockRate: z.number().optional(),
       /** The roles that the user started. */
       manual: z.array(z.enum(roles)).optional(),
     })
@@ -81,6 +83,8 @@ const planSchema = z.object({
         schedule: z.string(),
         /** By requirement, why the trial leaves it inconclusive. */
         doubts: z.record(z.string(), z.string()).optional(),
+        /** The requirements that it failed at a faster clock, and that a replay failed in the same way in real time. */
+        confirmed: z.array(z.string()).optional(),
       }),
     )
     .optional(),

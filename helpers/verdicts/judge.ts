@@ -8,6 +8,7 @@ import {
   type SavedRun,
   selectedScenarios,
 } from '../history/saved-run.js';
+import { inViewOfClockRate } from './clock-rate.js';
 import { type Finding, findingIn } from './finding.js';
 import { counted, type Requirement, suiteOf, type Verdict } from './requirement.js';
 
@@ -91,8 +92,12 @@ export function asPlanned(finding: Finding, { requirements }: Plan): Finding {
 function findingsIn({ plan, histories }: Run, run: number, requirement: Requirement): PlacedFinding[] {
   const found = [...histories.values()].flatMap((history) => {
     const { id: scenario } = history.header.scenario;
-    if (plan.trials?.[scenario]?.doubts?.[requirement.id]) return [];
-    const finding = findingIn(history, requirement);
+    const { doubts, confirmed } = plan.trials?.[scenario] ?? {};
+    if (doubts?.[requirement.id]) return [];
+    const seen = findingIn(history, requirement);
+    const finding = confirmed?.includes(requirement.id)
+      ? seen
+      : inViewOfClockRate(history.header, requirement.id, seen);
     const { kind, version } = history.header.cluster;
     return finding
       ? [
@@ -227,9 +232,9 @@ export function judgeTogether(catalogue: readonly Requirement[], runs: readonly 
   const allShards = runs.every((run) => inAbsentShards(runs, run, selectedScenarios(run.plan)).length === 0);
   // A schedule is not the requirement's own scenarios, and an older catalogue may have had fewer of them.
   // Under a debugger a target has all the time that it likes, and may be another program than the plan names.
-  const whole = runs.filter(
-    ({ plan }) => !plan.trials && !plan.settings?.noDeadlines && catalogueVersionOf(plan) === newestCatalogueOf(runs),
-  );
+  // A faster clock changes the odds of every race.
+  const isUsual = ({ trials, settings }: Plan): boolean => !trials && !settings?.noDeadlines && !settings?.clockRate;
+  const whole = runs.filter(({ plan }) => isUsual(plan) && catalogueVersionOf(plan) === newestCatalogueOf(runs));
   const ranWhole = (id: string): boolean =>
     allShards && whole.some((run) => !whySkipped(run, id)) && leftOutOf(whole, id).length === 0;
   const dialect = runs[0]?.plan.target.dialect;

@@ -5,7 +5,7 @@ import Mocha from 'mocha';
 import { allureHost } from '../layout.js';
 import { allureRuntimeKey, itHolds, type Judged } from '../mocha/binding.js';
 import { plain } from '../terminal/text.js';
-import { explained } from '../wording.js';
+import { clockNotice, explained } from '../wording.js';
 
 // Its types are those of its CommonJS build.
 const AllureReporter = allureMocha as unknown as Mocha.ReporterConstructor;
@@ -24,6 +24,8 @@ function amend(test: TestResult, { report, runs }: Judged): void {
   if (times.length > 0) Object.assign(test, { start: Math.min(...times), stop: Math.max(...times) });
   if (result.verdict === 'pass' || result.verdict === 'skipped')
     test.statusDetails = { message: plain(explained(result)) };
+  const notice = clockNotice(report);
+  if (notice) test.parameters.push({ name: 'clock rate', value: notice, excluded: true });
   // The name of the user's machine does not belong in a report that is shared.
   test.labels = [...test.labels.filter(({ name }) => name !== allureHost.name), allureHost];
 }

@@ -88,7 +88,9 @@ export function saveExploration(
 
   const trials: Plan['trials'] = {};
   for (const [id, { trial, breaks, doubts }] of kept) {
-    trials[id] = { schedule: schedulePath(folder, id), doubts };
+    const proven = groups.all.filter(({ proof, seen }) => proof && seen.some((failed) => failed.trial.id === id));
+    const confirmed = plan.settings?.clockRate ? proven.map(({ requirement }) => requirement) : undefined;
+    trials[id] = { schedule: schedulePath(folder, id), doubts, confirmed };
     if (existsSync(scenarioFolder(folder, id)))
       saveSchedule(scenarioFolder(folder, id), { ...trial.schedule, breaks: breaks.length > 0 ? breaks : undefined });
   }

@@ -5,6 +5,7 @@ import { explorationFile } from '../../reports/layout.js';
 import { replaceFile } from '../../reports/report.js';
 import { loadCatalogue } from '../catalogue.js';
 import { chooseTarget } from '../choose-target.js';
+import { inRealTime } from '../clock/confirm.js';
 import { beginInLab, planFor, targetRun } from '../lab.js';
 import type { Control, RunListener, RunResult } from '../listener.js';
 import { assertFitsCluster, type ExploreOptions } from '../options.js';
@@ -17,7 +18,7 @@ import { areasFor, explorationPlan, saveExploration } from './exploration-plan.j
 import { Explorer, type Play, type SearchArea } from './explorer.js';
 import type { TrialFailure } from './failure-groups.js';
 import { workloadsFor } from './moves.js';
-import { playTrial, trialResult } from './play-trial.js';
+import { trialJob, trialResult } from './play-trial.js';
 import { describeSchedule } from './schedule.js';
 import { shardOf } from './space.js';
 
@@ -80,7 +81,8 @@ export async function explore(
       void trialListener.notNeeded?.then(() => stop.abort());
       played.add(trial.id);
       listener.started?.(label);
-      const result = await playTrial(pool, run, trial, judged, {
+      const result = await pool.play(trialJob(trial.confirms ? inRealTime(run) : run, trial, judged), {
+        urgent: trial.confirms,
         signal: stop.signal,
         waiting: (goal) => listener.waiting?.(label, goal),
         failed: (failure) => trialListener.onFailure?.(failure),
@@ -93,7 +95,7 @@ export async function explore(
   const timer = setTimeout(() => explorer.finish(), budget - performance.now());
   const roles = [...new Set(areas.map(({ role }) => role))];
   await withWorkerPool({ ...control, options, catalogue, runs: [run], roles, jobCount: Infinity }, (pool) =>
-    explorer.explore(pool.size, playIn(pool)),
+    explorer.explore(() => pool.appetite, playIn(pool)),
   ).finally(() => clearTimeout(timer));
 
   const kept = save();

@@ -85,10 +85,11 @@ export class Explorer {
     this.ending.abort();
   }
 
-  async explore(jobs: number, play: Play): Promise<void> {
+  async explore(jobs: number | (() => number), play: Play): Promise<void> {
+    const most = typeof jobs === 'number' ? (): number => jobs : jobs;
     const running = new Set<Promise<void>>();
     for (;;) {
-      for (let task; running.size < jobs && (task = this.next());) {
+      for (let task; running.size < most() && (task = this.next());) {
         const work: Promise<void> = task(play).then(() => {
           running.delete(work);
           this.options.changed();
@@ -176,7 +177,7 @@ export class Explorer {
     const selected = this.selected.filter(({ id }) => id === group.requirement);
     for (let failed; !group.proof && (failed = groups.nextToReplay(group));) {
       for (let round = 1; round <= replays && !group.proof; round++) {
-        const replay = { ...failed.trial, id: `${failed.trial.id}-replay-${group.number}`, judges: [] };
+        const replay = { ...failed.trial, id: `${failed.trial.id}-replay-${group.number}`, judges: [], confirms: true };
         const result = await play(replay, selected, {});
         options.discard(replay);
         if (failuresOf(result).length > 0) group.proof = failed;

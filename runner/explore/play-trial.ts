@@ -5,20 +5,21 @@ import { History } from '../../helpers/history/history.js';
 import { readHistory } from '../../helpers/history/reader.js';
 import { historyFile, scenarioFolder } from '../../helpers/history/saved-run.js';
 import type { Requirement } from '../../helpers/verdicts/requirement.js';
-import type { JobResult, TargetRun } from '../jobs/job.js';
-import type { WorkerPool } from '../pool/pool.js';
-import type { Watching } from '../pool/worker.js';
+import type { Job, JobResult, TargetRun } from '../jobs/job.js';
 import type { Trial, TrialResult } from './trial.js';
 
-export function playTrial(
-  pool: WorkerPool,
+export const trialJob = (
   run: TargetRun,
   { id, schedule, judges }: Trial,
   selected: Requirement[],
-  watching: Watching,
-): Promise<JobResult | undefined> {
-  return pool.play({ type: 'schedule', id, schedule, judges, run, selected: selected.map((one) => one.id) }, watching);
-}
+): Job & { id: string } => ({
+  type: 'schedule',
+  id,
+  schedule,
+  judges,
+  run,
+  selected: selected.map((one) => one.id),
+});
 
 /** With the history that the worker wrote. A trial that never began, or whose worker broke, gets one that says so. */
 export function trialResult(

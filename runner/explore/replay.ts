@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { SetupError, suggestion } from '../../helpers/system/setup-error.js';
 import type { Catalogue } from '../catalogue.js';
 import { chooseTarget } from '../choose-target.js';
+import { playConfirming } from '../clock/confirm.js';
 import { beginInLab, planFor, targetRun } from '../lab.js';
 import type { Control, RunResult } from '../listener.js';
 import type { RunOptions } from '../options.js';
@@ -11,7 +12,7 @@ import { withWorkerPool } from '../pool/pool.js';
 import { conclude } from '../results/conclude.js';
 import { planOfTrials } from './exploration-plan.js';
 import { workloadsFor } from './moves.js';
-import { playTrial } from './play-trial.js';
+import { trialJob } from './play-trial.js';
 import { describeSchedule, isMove, readSchedule } from './schedule.js';
 import { type Trial, trialId } from './trial.js';
 
@@ -79,7 +80,7 @@ export async function replay(
 
   const run = targetRun(plan, target, folder, options);
   await withWorkerPool({ ...control, options, catalogue, runs: [run], roles: [role], jobCount: 1 }, (pool) =>
-    playTrial(pool, run, trial, selected, {
+    playConfirming(pool, trialJob(run, trial, selected), {
       started: () => listener.started?.(trial.id),
       waiting: (goal) => listener.waiting?.(trial.id, goal),
       failed: (failure) => listener.failed?.({ ...failure, schedule: path }),

@@ -14,6 +14,8 @@ export interface Trial {
   schedule: Schedule;
   /** The requirements that it can pass. Others it can only fail. */
   judges: string[];
+  /** It is played to confirm a failure, and so in real time. */
+  confirms?: boolean;
 }
 
 export interface TrialResult extends ScenarioResult {

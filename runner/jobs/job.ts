@@ -2,7 +2,7 @@
 import type { StreamLine } from '../../helpers/harness/commentary.js';
 import type { ClusterAccess } from '../../helpers/harness/env.js';
 import type { ManualHooks } from '../../helpers/harness/manual-role.js';
-import type { Role } from '../../helpers/history/events.js';
+import type { Header, Role } from '../../helpers/history/events.js';
 import type { Certificate } from '../../helpers/system/certificate.js';
 import type { Finding } from '../../helpers/verdicts/finding.js';
 import type { Target } from '../../targets/target.js';
@@ -30,6 +30,8 @@ export interface TargetRun {
   /** A scenario that fails goes on running. */
   keep: boolean;
   debugging?: Debugging;
+  /** Absent in real time. */
+  clockRate?: number;
 }
 
 type Task =
@@ -38,7 +40,7 @@ type Task =
   | { type: 'first-start'; role: Role };
 
 /** `selected` holds the ids of the requirements that are judged while it plays. */
-export type Job = Task & { run: TargetRun; selected: string[] };
+export type Job = Task & { run: TargetRun; selected: string[] } & Pick<Header, 'failedFaster'>;
 
 /** What the pool gives a worker with its job. */
 export interface Place {

@@ -6,6 +6,7 @@ import type { Listener } from '../../helpers/harness/play.js';
 import type { Role } from '../../helpers/history/events.js';
 import { scenarioFolder } from '../../helpers/history/saved-run.js';
 import { Scratch } from '../../helpers/system/scratch.js';
+import { atClockRate } from '../../targets/clock-rate.js';
 import { rolesFor } from '../../targets/launcher.js';
 import type { Catalogue } from '../catalogue.js';
 import { tryFirstStart } from './first-start.js';
@@ -21,14 +22,16 @@ export interface JobListener extends Listener, SessionHooks {
 
 /** Plays any job, in this process. */
 export async function playJob(job: Job, place: Place, catalogue: Catalogue, listener: JobListener): Promise<JobResult> {
-  const { target, standIn, seed, nodes, keep, debugging } = job.run;
+  const { standIn, seed, nodes, keep, debugging, clockRate } = job.run;
+  const { failedFaster } = job;
+  const target = atClockRate(job.run.target, clockRate);
   const { cluster, certificate } = place;
   const scratch = new Scratch(place.scratch);
   const envFor = (role: Role, folder: string): ScenarioEnv => {
     const roles = rolesFor(role, target, standIn);
     const { dialect } = target;
     const facts = [...catalogue.facts, ...(dialect ? factsOf(dialect.stored).values() : [])];
-    return { cluster, roles, scratch, certificate, folder, seed, nodes, facts, dialect };
+    return { cluster, roles, scratch, certificate, folder, seed, nodes, facts, dialect, clockRate, failedFaster };
   };
   if (job.type === 'first-start')
     return { findings: [], clean: await tryFirstStart(job.role, envFor(job.role, scratch.folder('first-start'))) };

@@ -32,7 +32,7 @@ function timingFor(roles: RoleSet, role: Role, needs: Need[]): Timing {
 export function headerFor(
   scenario: Header['scenario'],
   role: Role,
-  { roles, cluster, seed, nodes, facts, dialect }: ScenarioEnv,
+  { roles, cluster, seed, nodes, facts, dialect, clockRate, failedFaster }: ScenarioEnv,
   needs: Need[] = [],
 ): Header {
   const launches = Object.entries(roles);
@@ -47,6 +47,8 @@ export function headerFor(
         ...Object.fromEntries(launches.map(([name, { playedBy, command }]) => [name, { playedBy, command }])),
       },
       timing,
+      clockRate,
+      failedFaster,
       facts: namesOf(facts),
       dialect: dialect?.stored,
     },

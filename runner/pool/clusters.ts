@@ -5,7 +5,8 @@ import type { Cluster, ClusterProvider } from '../../clusters/cluster.js';
 export class ClusterPool {
   private readonly running = new Set<Cluster>();
   private readonly idle: Cluster[] = [];
-  private readonly waiting = new Set<(cluster: Cluster) => void>();
+  private waiting: ((cluster: Cluster) => void)[] = [];
+  private booting = 0;
   private lacking = 0;
   private closed = false;
 
@@ -23,19 +24,24 @@ export class ClusterPool {
     for (let core = 0; core < availableParallelism(); core++) void lane();
   }
 
-  /** In the order of asking. Undefined if the signal comes first. */
-  acquire(signal?: AbortSignal): Promise<Cluster | undefined> {
+  /** Jobs wait, and no cluster is on its way. */
+  get isShort(): boolean {
+    return this.waiting.length > 0 && this.booting === 0;
+  }
+
+  /** In the order of asking, but for an urgent one. Undefined if the signal comes first. */
+  acquire(signal?: AbortSignal, urgent = false): Promise<Cluster | undefined> {
     if (signal?.aborted) return Promise.resolve(undefined);
     if (this.idle.length > 0) return Promise.resolve(this.idle.shift());
     return new Promise((resolve) => {
       const leave = (cluster?: Cluster): void => {
-        this.waiting.delete(leave);
+        this.waiting = this.waiting.filter((other) => other !== leave);
         signal?.removeEventListener('abort', giveUp);
         resolve(cluster);
       };
       const giveUp = (): void => leave();
       signal?.addEventListener('abort', giveUp);
-      this.waiting.add(leave);
+      this.waiting[urgent ? 'unshift' : 'push'](leave);
       this.replenish();
     });
   }
@@ -43,25 +49,31 @@ export class ClusterPool {
   release(cluster: Cluster, clean: boolean): void {
     if (clean) return this.offer(cluster);
     this.stop(cluster).catch(this.onBroken);
+    this.grow();
+  }
+
+  /** Boots one more, as soon as a job waits. */
+  grow(): void {
     this.lacking += 1;
     this.replenish();
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    this.waiting.clear();
+    this.waiting = [];
     await Promise.allSettled([...this.running].map((cluster) => this.stop(cluster)));
   }
 
   private replenish(): void {
-    if (this.lacking === 0 || this.waiting.size === 0 || this.closed) return;
+    if (this.lacking === 0 || this.waiting.length === 0 || this.closed) return;
     this.lacking -= 1;
     void this.start();
   }
 
   private async start(): Promise<void> {
+    this.booting += 1;
     try {
-      const cluster = await this.provider.start();
+      const cluster = await this.provider.start().finally(() => (this.booting -= 1));
       this.running.add(cluster);
       if (this.closed) await this.stop(cluster);
       else this.offer(cluster);

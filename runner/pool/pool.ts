@@ -7,14 +7,15 @@ import { untilAborted } from '../../helpers/system/abort.js';
 import { type Certificate, loopbackCertificate } from '../../helpers/system/certificate.js';
 import { Scratch } from '../../helpers/system/scratch.js';
 import { messageOf, SetupError } from '../../helpers/system/setup-error.js';
+import { atClockRate } from '../../targets/clock-rate.js';
 import type { Target } from '../../targets/target.js';
 import type { Catalogue } from '../catalogue.js';
 import type { Job, JobResult, TargetRun } from '../jobs/job.js';
 import type { Control, RunListener } from '../listener.js';
-import type { LabOptions } from '../options.js';
+import { type LabOptions, maxJobs } from '../options.js';
 import { explainFullDisk } from '../results/full-disk.js';
 import { ClusterPool } from './clusters.js';
-import { defaultJobs } from './size.js';
+import { defaultJobs, hasRoom, jobsInMemory } from './size.js';
 import { type Watching, Worker } from './worker.js';
 
 export interface PoolSetup extends Control<Pick<RunListener, 'note' | 'warn'>> {
@@ -34,10 +35,11 @@ export class WorkerPool {
   private readonly clusters: ClusterPool;
   private readonly workers = new Set<Worker>();
   private readonly idle: Worker[];
+  private mostSize = 0;
 
   constructor(
     readonly provider: ClusterProvider,
-    readonly size: number,
+    public size: number,
     private readonly shared: { scratch: Scratch; certificate: Certificate },
     private readonly setup: PoolSetup,
     onBroken: (error: unknown) => void,
@@ -47,11 +49,29 @@ export class WorkerPool {
     this.idle = Array.from({ length: size }, () => this.newWorker());
   }
 
+  /** How many jobs to hand it at a time. One must wait for it to grow. */
+  get appetite(): number {
+    return Math.max(this.size, Math.min(this.size + 2, this.mostSize));
+  }
+
+  /** Adds a cluster and a worker whenever jobs wait while the machine has room, until the signal. */
+  async growUpTo(mostSize: number): Promise<void> {
+    const { clusters, setup } = this;
+    this.mostSize = mostSize;
+    while (this.size < mostSize && !setup.signal.aborted) {
+      const wasShort = clusters.isShort;
+      if (!(await hasRoom()) || !wasShort || !clusters.isShort) continue;
+      this.size += 1;
+      this.idle.push(this.newWorker());
+      clusters.grow();
+    }
+  }
+
   /** Undefined when the job was called off before it began, or its worker broke. Its history then says so. */
   async play(job: Job, watching: Watching = {}): Promise<JobResult | undefined> {
     const { scratch, certificate } = this.shared;
     const { signal, listener } = this.setup;
-    const cluster = await this.clusters.acquire(watching.signal);
+    const cluster = await this.clusters.acquire(watching.signal, watching.urgent);
     signal.throwIfAborted();
     if (!cluster) return undefined;
     let worker = this.idle.shift();
@@ -118,7 +138,7 @@ export async function withWorkerPool(setup: PoolSetup, work: (pool: WorkerPool) 
 
   const open = async (): Promise<void> => {
     const lab = labFor(options);
-    const targets = runs.map(({ target }) => target);
+    const targets = runs.map(({ target, clockRate }) => atClockRate(target, clockRate));
     const extraKinds = [...targets.flatMap(({ kinds }) => kinds), ...customKinds(catalogue.facts)];
     const making = setup.certificate ? Promise.resolve(setup.certificate) : loopbackCertificate();
     const provider = await lab.provider({
@@ -133,6 +153,7 @@ export async function withWorkerPool(setup: PoolSetup, work: (pool: WorkerPool) 
     const size = Math.min(options.jobs ?? defaultJobs(targets, jobCount), jobCount, lab.mostClusters);
     pool = new WorkerPool(provider, size, { scratch, certificate }, { ...setup, signal }, (error) => over.abort(error));
     await tryFirstStarts(pool, setup);
+    void pool.growUpTo(Math.min(options.jobs ?? Math.min(jobsInMemory(), maxJobs), jobCount, lab.mostClusters));
     await work(pool);
   };
   try {

@@ -1,19 +1,38 @@
-import { availableParallelism, totalmem } from 'node:os';
+import { availableParallelism, cpus, freemem, totalmem } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Target } from '../../targets/target.js';
 
 const bytesPerJob = 800 * 1024 * 1024;
 const slowSettleMs = 5000;
-const mostJobs = 8;
+const mostAtFirst = 8;
 const scenariosPerBoot = 3;
+const lookMs = 1000;
+// With less to spare, a burst of one scenario would be another's stall.
+const idleCoresToGrow = 0.6;
 
-/** How many jobs play at a time without `--jobs`. */
+/** How many jobs the machine's memory, or the container's, can hold. */
+export function jobsInMemory(): number {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return Math.max(1, Math.floor(memory / bytesPerJob) - 1);
+}
+
+/** How many jobs play at a time without `--jobs`, before the machine has shown that it has room for more. */
 export function defaultJobs(targets: Target[], jobCount: number): number {
   // A slow target mostly waits, so more of its scenarios fit on a core.
   const slow = targets.some(({ roles }) => Object.values(roles).some(({ timing }) => timing.settleMs >= slowSettleMs));
   const cores = availableParallelism();
   // A boot costs as much as a few quick scenarios, so a short run boots only on cores that would be idle.
   const worthBooting = Math.max(cores - 1, Math.ceil(jobCount / scenariosPerBoot));
-  const useful = slow ? mostJobs : Math.min(cores + 1, worthBooting, mostJobs);
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return Math.max(1, Math.min(useful, Math.floor(memory / bytesPerJob) - 1));
+  return Math.min(slow ? mostAtFirst : Math.min(cores + 1, worthBooting, mostAtFirst), jobsInMemory());
+}
+
+const busyMs = (): number =>
+  cpus().reduce((sum, { times: { user, nice, sys, irq } }) => sum + user + nice + sys + irq, 0);
+
+/** Watches the machine for a moment, and says whether it had the CPU and the memory for one more job. */
+export async function hasRoom(): Promise<boolean> {
+  const [busyBefore, startedAt] = [busyMs(), performance.now()];
+  await sleep(lookMs, undefined, { ref: false });
+  const idleCores = availableParallelism() - (busyMs() - busyBefore) / (performance.now() - startedAt);
+  return idleCores >= idleCoresToGrow && Math.min(freemem(), process.availableMemory()) >= 2 * bytesPerJob;
 }

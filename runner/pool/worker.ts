@@ -10,6 +10,10 @@ import type { FromWorker, Job, JobResult, Place, ToWorker } from '../jobs/job.js
 export interface Watching {
   /** Stops this job alone, in good order. */
   signal?: AbortSignal;
+  /** It gets the next free cluster. */
+  urgent?: boolean;
+  /** It has a cluster, and has written nothing yet. */
+  beforeStart?(): void;
   started?(): void;
   waiting?(goal: string): void;
   failed?(failure: Finding): void;
@@ -58,6 +62,7 @@ export class Worker {
         else reject(message.setup ? new SetupError(message.message) : new Error(message.message));
       });
     });
+    watching.beforeStart?.();
     this.send({ type: 'play', job, place });
     watching.signal?.addEventListener('abort', stop);
     watching.started?.();

@@ -31,10 +31,11 @@ export function file(
   return { subjects: [path], file: { path, mode, overwrite: true, contents } };
 }
 
-export function unit(name: string, description: string, enabled = true): Part {
+/** With `null` it is neither enabled nor disabled, as a unit that another one starts. */
+export function unit(name: string, description: string, enabled: boolean | null = true): Part {
   const service = '[Service]\nType=oneshot\nExecStart=/usr/bin/true\n';
   const contents = `[Unit]\nDescription=${description}\n${service}[Install]\nWantedBy=multi-user.target\n`;
-  return { subjects: [name, `${unitFolder}/${name}`], unit: { name, enabled, contents } };
+  return { subjects: [name, `${unitFolder}/${name}`], unit: { name, enabled: enabled ?? undefined, contents } };
 }
 
 /** For a unit that came with the OS. */

@@ -3,6 +3,7 @@ import { does } from './styles.js';
 
 const retryMs = 50;
 const thinkingMs = 15;
+const waitingMs = 700;
 
 export function log(message: string): void {
   console.log(`${new Date().toISOString()} ${message}`);
@@ -32,7 +33,7 @@ export function workQueue(reconcile: (key: string) => Promise<'again' | void>): 
   const dirty = new Map<string, boolean>();
   const work = async (key: string): Promise<void> => {
     do {
-      await sleep(does('think-first') ? thinkingMs : 1);
+      await sleep(does('wait-before-each-pass') ? waitingMs : does('think-first') ? thinkingMs : 1);
       dirty.set(key, false);
       if ((await retried(() => reconcile(key))) === 'again') await sleep(retryMs).then(() => dirty.set(key, true));
     } while (dirty.get(key));

@@ -30,6 +30,7 @@ export const styles = {
     'stage-os-first',
     'reboot-by-shutdown',
   ],
+  slow: ['wait-before-each-pass'],
 } as const;
 
 export type Habit = (typeof styles)[keyof typeof styles][number];

@@ -43,6 +43,7 @@ export const unitsChange = scenario('units are enabled, disabled, masked and rem
       unit('nlc-a.service', 'first', false),
       dropIn('nlc-a.service', '20-y.conf', 'second'),
       unit('nlc-b.service', 'second'),
+      unit('nlc-c.service', 'first', null),
       osUnit('kdump.service', { enabled: true }),
       osUnit('rpcbind.service', { mask: true }),
     );
