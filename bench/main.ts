@@ -10,10 +10,12 @@ import { proxy } from './proxy.js';
 import { storm } from './storm.js';
 import { type Figure, figureLine } from './support/figure.js';
 import { Workbench } from './support/workbench.js';
+import { waitingTarget } from './waiting-target.js';
 
 const benchmarks = new Map<string, (bench: Workbench) => AsyncIterable<Figure>>([
   ['boot', boot],
   ['full-run', fullRun],
+  ['waiting-target', waitingTarget],
   ['one-requirement', oneRequirement],
   ['dev-loop', devLoop],
   ['proxy', proxy],

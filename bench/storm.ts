@@ -1,12 +1,11 @@
-import pMap from 'p-map';
-
 // The storm at three sizes, beside as many writes on a bare API server.
+import pMap from 'p-map';
+import { manyRequests } from '../helpers/kube/client.js';
 import { nodes } from '../helpers/kube/kinds.js';
 import type { Figure } from './support/figure.js';
 import { stormRun, stormSizes } from './support/storm-run.js';
 import { millisecondsOf } from './support/timing.js';
 import type { Workbench } from './support/workbench.js';
-import { manyRequests } from '../helpers/kube/client.js';
 
 /** Creates the Nodes and then patches them in turn, 16 at a time, with nobody watching. */
 async function replaySeconds(bench: Workbench, size: number, writes: number): Promise<number> {
@@ -40,7 +39,7 @@ export async function* storm(bench: Workbench): AsyncIterable<Figure> {
       yield { what: '  to the size before', value: msPerNode / msPerNodeBefore, unit: 'times', goal: { atMost: 1.5 } };
     const ratio = seconds / (await replaySeconds(bench, size, writes));
     yield { what: `  to a replay of its ${writes} writes`, value: ratio, unit: 'times', goal: { atMost: 3 } };
-    yield { what: '  peak memory of the harness', value: harnessMegabytes, unit: 'MB', goal: { atMost: 1000 } };
+    yield { what: '  peak memory of the harness', value: harnessMegabytes, unit: 'MB', goal: { atMost: 1500 } };
     msPerNodeBefore = msPerNode;
   }
 }

@@ -1,4 +1,4 @@
-// The memory of a process and its descendants, from Linux's /proc.
+// The memory and CPU time of a process and its descendants, from Linux's /proc.
 import { readdirSync, readFileSync } from 'node:fs';
 
 export interface Member {
@@ -6,6 +6,7 @@ export interface Member {
   command: string;
   /** The proportional set size, which counts a shared page once over all who share it. */
   megabytes: number;
+  cpuSeconds: number;
 }
 
 /** nlc and its workers, and no control plane or target. */
@@ -20,6 +21,12 @@ function procFile(pid: string, name: string): string {
   }
 }
 
+/** In user and in kernel mode. Linux counts it in hundredths of a second. */
+function cpuSecondsIn(stat: string): number {
+  const [user = 0, kernel = 0] = stat.slice(stat.lastIndexOf(')')).split(' ').slice(12).map(Number);
+  return (user + kernel) / 100;
+}
+
 export function processTree(root: number): Member[] {
   const parents = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
@@ -29,6 +36,7 @@ export function processTree(root: number): Member[] {
   return tree.map((pid) => ({
     pid: Number(pid),
     command: procFile(pid, 'cmdline').replaceAll('\0', ' '),
+    cpuSeconds: cpuSecondsIn(procFile(pid, 'stat')),
     megabytes: (Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0) * 1024) / 1e6,
   }));
 }

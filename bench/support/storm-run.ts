@@ -1,15 +1,11 @@
-import { localNeeds } from '../../clusters/local/provider.js';
 import { succeeded } from '../../helpers/history/history.js';
-import { maxShards, readRun } from '../../helpers/history/saved-run.js';
+import { readRun } from '../../helpers/history/saved-run.js';
 import { isWrite } from '../../helpers/kube/request-info.js';
-import { builtInCatalogue } from '../../runner/catalogue.js';
-import { chooseTarget } from '../../runner/choose-target.js';
-import { planInLab, scenariosToRun } from '../../runner/plan.js';
 import { storm } from '../../suites/drain/scenarios/storm.js';
 import { costOfNlc } from './command.js';
 import type { Workbench } from './workbench.js';
 
-export const stormSizes = [50, 500, 2000];
+export const stormSizes = [50, 500, 5000];
 
 export interface StormRun {
   folder: string;
@@ -20,17 +16,15 @@ export interface StormRun {
   writes: number;
 }
 
-/** With more shards than scenarios, each shard is one scenario. */
-function shardOfStorm(nodes: number): string {
-  const options = { target: 'reference', only: ['drain'], cluster: 'local' as const, level: 'core' as const, nodes };
-  const plan = planInLab(builtInCatalogue, options, chooseTarget(options, builtInCatalogue), localNeeds);
-  return `${scenariosToRun(builtInCatalogue, plan).indexOf(storm) + 1}/${maxShards}`;
-}
-
 async function play({ scratch }: Workbench, nodes: number): Promise<StormRun> {
   const folder = scratch.folder('storm');
-  const selection = ['--only=drain', `--shard=${shardOfStorm(nodes)}`];
-  const { harnessMegabytes } = await costOfNlc('run', ...selection, `--nodes=${nodes}`, '--seed=1', `--out=${folder}`);
+  const { harnessMegabytes } = await costOfNlc(
+    'run',
+    `--only=${storm.id}`,
+    `--nodes=${nodes}`,
+    '--seed=1',
+    `--out=${folder}`,
+  );
   const history = readRun(folder, console.error).histories.get(storm.id);
   if (!history) throw new Error('the storm did not run');
   const writes = history.of('request').filter((request) => isWrite(request.verb) && succeeded(request)).length;
@@ -39,7 +33,7 @@ async function play({ scratch }: Workbench, nodes: number): Promise<StormRun> {
 
 const played = new Map<number, StormRun>();
 
-/** `nlc run` on the storm alone, judged by the whole drain suite. Each size is played once. */
+/** `nlc run` on the storm alone. Each size is played once. */
 export async function stormRun(bench: Workbench, nodes: number): Promise<StormRun> {
   const run = played.get(nodes) ?? (await play(bench, nodes));
   played.set(nodes, run);

@@ -26,7 +26,8 @@ export function defaultJobs(targets: Target[], jobCount: number): number {
   return Math.min(slow ? mostAtFirst : Math.min(cores + 1, worthBooting, mostAtFirst), jobsInMemory());
 }
 
-const busyMs = (): number =>
+/** The CPU time that the whole machine has used. */
+export const busyMs = (): number =>
   cpus().reduce((sum, { times: { user, nice, sys, irq } }) => sum + user + nice + sys + irq, 0);
 
 /** Watches the machine for a moment, and says whether it had the CPU and the memory for one more job. */

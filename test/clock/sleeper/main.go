@@ -3,41 +3,29 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"net"
 	"os"
 	"time"
 )
 
-const wait = time.Second
-
-type reading struct {
-	Monotonic float64 `json:"monotonic"`
-	Wall      float64 `json:"wall"`
-}
-
-func measure(waitOnce func()) reading {
+func measure(name string, wait func()) {
 	start := time.Now()
-	waitOnce()
+	wait()
 	end := time.Now()
-	return reading{end.Sub(start).Seconds(), end.Round(0).Sub(start.Round(0)).Seconds()}
+	println(name, end.Sub(start).Microseconds(), end.Round(0).Sub(start.Round(0)).Microseconds())
 }
 
 func main() {
-	readings := map[string]reading{}
-	readings["sleep"] = measure(func() { time.Sleep(wait) })
-	readings["context"] = measure(func() {
+	wait, _ := time.ParseDuration(os.Args[1])
+	measure("sleep", func() { time.Sleep(wait) })
+	measure("context", func() {
 		ctx, cancel := context.WithTimeout(context.Background(), wait)
 		defer cancel()
 		<-ctx.Done()
 	})
-	readings["deadline"] = measure(func() {
-		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-		if err != nil {
-			panic(err)
-		}
-		listener.SetDeadline(time.Now().Add(wait))
-		listener.Accept()
+	measure("deadline", func() {
+		reader, writer, _ := os.Pipe()
+		defer writer.Close()
+		reader.SetReadDeadline(time.Now().Add(wait))
+		reader.Read(make([]byte, 1))
 	})
-	json.NewEncoder(os.Stdout).Encode(readings)
 }
