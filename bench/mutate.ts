@@ -10,11 +10,10 @@ import { builtInCatalogue as catalogue } from '../runner/catalogue.js';
 import { loadChosen, standIn } from '../runner/choose-target.js';
 import { defaultNodes, runDefaults } from '../runner/options.js';
 import { withWorkerPool, type WorkerPool } from '../runner/pool/pool.js';
-import { buildMutants, type Mutant, writeMutant, writeTracer } from './support/mutants.js';
+import { buildMutants, type Mutant, writeMutants, writeTracer } from './support/mutants.js';
 
 interface Trace {
   scenario: string;
-  role: string;
   ms: number;
   /** The mutants whose code the scenario reaches. It cannot catch any other. */
   reaches: Set<string>;
@@ -41,41 +40,56 @@ async function play(pool: WorkerPool, id: string, run: ReturnType<typeof runOf>)
   return (await pool.play({ type: 'scenario', id, run, selected }, watching))?.findings;
 }
 
-async function trace(pool: WorkerPool, { id, role }: { id: string; role: string }): Promise<Trace> {
+async function trace(pool: WorkerPool, { id }: { id: string }): Promise<Trace> {
   const folder = scratch.folder('trace');
   writeTracer(join(folder, 'main.mjs'), program, join(folder, 'reached'));
   const startedAt = performance.now();
   const failure = (await play(pool, id, runWith(join(folder, 'main.mjs'))))?.find(({ verdict }) => verdict === 'fail');
   if (failure) throw new Error(`the unchanged reference fails ${failure.requirement} in ${id}: ${failure.reason}`);
   const reaches = new Set(readFileSync(join(folder, 'reached'), 'utf8').split('\n'));
-  return { scenario: id, role, ms: performance.now() - startedAt, reaches };
+  return { scenario: id, ms: performance.now() - startedAt, reaches };
 }
 
-/** By file and scenario. A scenario that has caught a file's mutants is the likeliest to catch its next. */
-const catches = new Map<string, number>();
+const fates = new Map<Mutant, 'caught' | 'doubted' | 'survived'>();
+/** By mutant, a requirement that it left inconclusive, which also withholds conformance. */
+const doubts = new Map<Mutant, string>();
 
-/** `doubted` is no failure, but an inconclusive verdict that also withholds conformance. */
-async function fateOf(pool: WorkerPool, mutant: Mutant, traces: Trace[]): Promise<{ fate: string; by?: string }> {
+function settle(mutant: Mutant, fate: 'caught' | 'doubted' | 'survived', by: string): void {
+  if (fates.has(mutant)) return;
+  fates.set(mutant, fate);
+  const { id, file, line, original, replacement } = mutant;
+  console.log(`${fate.padEnd(8)} ${id} ${file}:${line}  ${oneLine(original)}  →  ${oneLine(replacement)}  (${by})`);
+}
+
+/**
+ * Most mutants pass most scenarios, so they play together, and a group that does not pass is halved. Only a mutant that
+ * fails alone is caught. One may hide another, which can only add survivors.
+ */
+async function search(pool: WorkerPool, scenario: string, mutants: Mutant[]): Promise<void> {
+  const group = mutants.filter((mutant) => !fates.has(mutant));
+  const [first, second] = group;
+  if (!first) return;
   const main = join(scratch.folder('mutant'), 'main.mjs');
-  writeMutant(main, program, mutant);
-  const run = runWith(main);
-  const caught = ({ scenario }: Trace): number => catches.get(`${mutant.file} ${scenario}`) ?? 0;
-  // A controller also runs in the scenarios of the daemon and the operator, which come last.
-  const own = ({ role }: Trace): number => Number(role === mutant.role);
-  const reaching = traces
-    .filter(({ reaches }) => reaches.has(mutant.id))
-    .sort((a, b) => caught(b) - caught(a) || own(b) - own(a) || a.ms - b.ms);
-  let doubt: string | undefined;
-  for (const next of reaching) {
-    const findings = await play(pool, next.scenario, run);
-    const failure = findings?.find(({ verdict }) => verdict === 'fail');
-    if (failure) {
-      catches.set(`${mutant.file} ${next.scenario}`, caught(next) + 1);
-      return { fate: 'caught', by: `${failure.requirement} in ${next.scenario}` };
-    }
-    doubt ??= findings ? findings.find(({ verdict }) => verdict === 'inconclusive')?.requirement : next.scenario;
+  writeMutants(main, program, group);
+  const findings = await play(pool, scenario, runWith(main));
+  if (findings?.every(({ verdict }) => verdict === 'pass')) return;
+  if (second) {
+    const halves = [group.slice(0, group.length / 2), group.slice(group.length / 2)];
+    await Promise.all(halves.map((half) => search(pool, scenario, half)));
+    return;
   }
-  return { fate: doubt ? 'doubted' : 'survived', by: doubt ?? `${reaching.length} scenarios reach it` };
+  const failure = findings?.find(({ verdict }) => verdict === 'fail');
+  if (failure) settle(first, 'caught', `${failure.requirement} in ${scenario}`);
+  else doubts.set(first, findings?.find(({ verdict }) => verdict === 'inconclusive')?.requirement ?? scenario);
+}
+
+async function playAgainst(pool: WorkerPool, { scenario, reaches }: Trace, mutants: Mutant[]): Promise<void> {
+  const reached = mutants.filter(({ id }) => reaches.has(id));
+  const groups = [
+    reached.filter((one) => !doubts.has(one)),
+    ...reached.flatMap((one) => (doubts.has(one) ? [[one]] : [])),
+  ];
+  await Promise.all(groups.map((group) => search(pool, scenario, group)));
 }
 
 const oneLine = (code: string): string => code.replace(/\s+/g, ' ').slice(0, 100);
@@ -86,19 +100,18 @@ const sample =
 console.log(`${sample.length} of ${all.length} mutants, seed ${seed}`);
 const interruption = new AbortController();
 process.on('SIGINT', () => interruption.abort());
-const fates: string[] = [];
 const setup = { options: runDefaults, catalogue, roles: [], jobCount: Infinity, listener: { warn: console.error } };
 await withWorkerPool({ ...setup, runs: [runOf()], signal: interruption.signal }, async (pool) => {
   const concurrency = pool.size;
   const traces = await pMap(catalogue.scenarios, (scenario) => trace(pool, scenario), { concurrency });
-  const judge = async (mutant: Mutant): Promise<void> => {
-    const { fate, by } = await fateOf(pool, mutant, traces);
-    fates.push(fate);
-    const { id, file, line, original, replacement } = mutant;
-    console.log(`${fate.padEnd(8)} ${id} ${file}:${line}  ${oneLine(original)}  →  ${oneLine(replacement)}  (${by})`);
-  };
-  await pMap(sample, judge, { concurrency });
+  const [shortest, ...others] = traces.sort((a, b) => a.ms - b.ms);
+  // Alone, so that the mutants which break everything are looked for once.
+  await playAgainst(pool, shortest, sample);
+  await pMap(others, (next) => playAgainst(pool, next, sample), { concurrency });
+  for (const mutant of interruption.signal.aborted ? [] : sample) {
+    const reaching = traces.filter(({ reaches }) => reaches.has(mutant.id)).length;
+    settle(mutant, doubts.has(mutant) ? 'doubted' : 'survived', doubts.get(mutant) ?? `${reaching} scenarios reach it`);
+  }
 });
-console.log(
-  ['caught', 'doubted', 'survived'].map((name) => `${fates.filter((fate) => fate === name).length} ${name}`).join(', '),
-);
+const tally = (name: string): string => `${[...fates.values()].filter((fate) => fate === name).length} ${name}`;
+console.log(['caught', 'doubted', 'survived'].map(tally).join(', '));

@@ -66,6 +66,14 @@ async function bundle(sources: Map<string, string>, outfile: string): Promise<vo
   });
 }
 
+/** Stryker's own switch is for one mutant at a time. */
+function withSeveralActive(instrumented: string): string {
+  const changed = instrumented.replace('ns.activeMutant === id', 'ns.active?.has(id)');
+  if (changed === instrumented && instrumented.includes('activeMutant'))
+    throw new Error("Stryker's switch has changed");
+  return changed;
+}
+
 /** Writes the program that holds every mutant, and lists them. */
 export async function buildMutants(outfile: string): Promise<Mutant[]> {
   const names = roles.flatMap((role) => readdirSync(join(folder, role)).map((name) => `${role}/${name}`)).sort();
@@ -73,7 +81,7 @@ export async function buildMutants(outfile: string): Promise<Mutant[]> {
   const quiet = new Proxy({}, { get: () => () => false }) as never;
   const options = { plugins: null, excludedMutations: [], ignorers: [] };
   const { files, mutants } = await new Instrumenter(quiet).instrument(inputs, options);
-  await bundle(new Map(files.map(({ name, content }) => [name, content])), outfile);
+  await bundle(new Map(files.map(({ name, content }) => [name, withSeveralActive(content)])), outfile);
   return inputs.flatMap(({ name: file, content }) => {
     const parsed = ts.createSourceFile(file, content, ts.ScriptTarget.Latest, true);
     const idle = idleCode(parsed);
@@ -90,9 +98,13 @@ export async function buildMutants(outfile: string): Promise<Mutant[]> {
   });
 }
 
-/** Writes a `main` that runs the program with one mutant switched on. */
-export function writeMutant(main: string, program: string, { id }: Mutant): void {
-  writeFileSync(main, `globalThis.__stryker__ = { activeMutant: '${id}' };\nawait import(${JSON.stringify(program)});`);
+/** Writes a `main` that runs the program with these mutants switched on. */
+export function writeMutants(main: string, program: string, mutants: Mutant[]): void {
+  const ids = JSON.stringify(mutants.map(({ id }) => id));
+  writeFileSync(
+    main,
+    `globalThis.__stryker__ = { active: new Set(${ids}) };\nawait import(${JSON.stringify(program)});`,
+  );
 }
 
 /** Writes a `main` that runs it unchanged, and adds the id of each mutant whose code it reaches to a file. */
