@@ -1,4 +1,3 @@
-import pRetry from 'p-retry';
 import { refusal } from '../helpers/harness/shipped/manifests.js';
 import type { ShippedObject } from '../helpers/harness/shipped/shipment.js';
 import { calledPort, conversionOf } from '../helpers/harness/shipped/webhook-services.js';
@@ -8,6 +7,7 @@ import { crds, type Kind, namespaces, nodes } from '../helpers/kube/kinds.js';
 import { type AnyObject, type Condition, versionOf } from '../helpers/kube/objects.js';
 import { kubernetesVersion } from '../helpers/kube/typed.js';
 import { pools, protocolKinds } from '../helpers/openshift/kinds.js';
+import { poll } from '../helpers/system/poll.js';
 import { messageOf, SetupError } from '../helpers/system/setup-error.js';
 import { openCrd } from './crds.js';
 
@@ -25,7 +25,7 @@ interface CrdView {
   status?: { conditions?: Condition[] | null };
 }
 
-const polling = { retries: Infinity, factor: 1, minTimeout: 25, maxRetryTime: 60_000 };
+const pace = { everyMs: 25, forMs: 60_000 };
 
 async function install(client: KubeClient, { file, object: definition }: ShippedObject): Promise<void> {
   const { name } = definition.metadata;
@@ -43,10 +43,10 @@ async function install(client: KubeClient, { file, object: definition }: Shipped
     if (established?.status !== 'True') throw new Error(`${name} is not established`);
     established.lastTransitionTime = '2020-01-01T00:00:00Z';
   };
-  const { spec } = (await pRetry(() => client.update(crds, name, backdate, 'status'), polling)) as unknown as CrdView;
+  const { spec } = (await poll(() => client.update(crds, name, backdate, 'status'), pace)) as unknown as CrdView;
   // A watch is refused until the server's cache of the kind is ready, and so is this list.
   const path = `/apis/${spec.group}/${spec.versions.find(({ storage }) => storage)?.name}/${spec.names.plural}`;
-  await pRetry(() => client.send('GET', `${path}?resourceVersion=0`), polling);
+  await poll(() => client.send('GET', `${path}?resourceVersion=0`), pace);
 }
 
 /** Histories order changes across kinds by version, which holds only if all kinds are kept in one etcd. */

@@ -1,5 +1,5 @@
 import { controllerRestarts } from '../../helpers/harness/live/controller-pods.js';
-import { hasStatus, ignoreNotFound, type KubeClient } from '../../helpers/kube/client.js';
+import { hasStatus, type KubeClient } from '../../helpers/kube/client.js';
 import * as kinds from '../../helpers/kube/kinds.js';
 import type * as api from '../../helpers/kube/objects.js';
 import { selects } from '../../helpers/kube/selectors.js';
@@ -42,42 +42,34 @@ export interface Survey extends Overview {
   servesAdmissionPolicies?: boolean;
 }
 
-async function all<T extends api.KubeObject>(
-  client: KubeClient,
-  kind: kinds.Kind<T>,
-  query?: Record<string, string>,
-): Promise<T[]> {
-  return (await client.list(kind, query).catch(ignoreNotFound))?.items ?? [];
-}
-
 function ignoreForbidden(error: unknown): undefined {
   if (!hasStatus(error, 403)) throw error;
 }
 
 /** What only names the implementation is left out when the account may not read it, as `cluster-reader` a MachineConfig. */
 export async function overview(client: KubeClient): Promise<Overview> {
-  const pools = await all(client, openshiftKinds.pools);
+  const pools = await client.all(openshiftKinds.pools);
   const config = pools[0]?.spec.configuration?.name;
   const rendered = config ? await client.find(openshiftKinds.machineConfigs, config).catch(ignoreForbidden) : undefined;
   return {
     kubernetesVersion: await kubernetesVersion(client.connection),
     clusterVersion: await client.find(openshiftKinds.clusterVersions, 'version').catch(ignoreForbidden),
     pools,
-    nodes: await all(client, kinds.nodes),
+    nodes: await client.all(kinds.nodes),
     commit: rendered?.metadata.annotations?.['machineconfiguration.openshift.io/generated-by-controller-version'],
   };
 }
 
 /** It only reads. */
 export async function survey(client: KubeClient): Promise<Survey> {
-  const machines = await all(client, openshiftKinds.machines);
-  const operatorPods = await all(client, kinds.pods, { fieldSelector: `metadata.namespace=${operatorNamespace}` });
+  const machines = await client.all(openshiftKinds.machines);
+  const operatorPods = await client.all(kinds.pods, { fieldSelector: `metadata.namespace=${operatorNamespace}` });
   const admission = await servedResources(client.connection, kinds.admissionPolicies.apiVersion);
   return {
     ...(await overview(client)),
     operator: await client.find(openshiftKinds.clusterOperators, operatorName),
     proxy: await client.find(openshiftKinds.proxies, proxyName),
-    machineSets: await all(client, openshiftKinds.machineSets),
+    machineSets: await client.all(openshiftKinds.machineSets),
     machines,
     windowsMachines: machines.filter(({ metadata }) => selects({ matchLabels: windowsMachineLabel }, metadata.labels)),
     ownWindowsHosts: Object.keys(

@@ -1,19 +1,19 @@
 // What a kind cluster gets before its first scenario.
-import pRetry from 'p-retry';
 import { applyObject } from '../../helpers/kube/apply.js';
 import { hasStatus, type KubeClient } from '../../helpers/kube/client.js';
 import * as kinds from '../../helpers/kube/kinds.js';
 import { mirrorPodAnnotation } from '../../helpers/openshift/names.js';
+import { poll } from '../../helpers/system/poll.js';
 import { baselineNamespaces, image, workloadNamespace } from '../../helpers/world/baseline.js';
 
-const polling = { retries: Infinity, factor: 1, minTimeout: 100, maxRetryTime: 120_000 };
+const pace = { everyMs: 100, forMs: 120_000 };
 const flowSchemas = kinds.clusterKind('flowcontrol.apiserver.k8s.io/v1', 'FlowSchema');
 const guard = 'nlc-no-real-pods';
 
 /** A pod is refused until the controller manager has given its namespace a service account. */
 export async function prepareNamespace(client: KubeClient, name: string): Promise<void> {
   await applyObject(client, { metadata: { name } }, kinds.namespaces);
-  await pRetry(() => client.send('GET', `/api/v1/namespaces/${name}/serviceaccounts/default`), polling);
+  await poll(() => client.send('GET', `/api/v1/namespaces/${name}/serviceaccounts/default`), pace);
 }
 
 /** kubeadm has made a Deployment and a DaemonSet in every cluster, so they show whether their controllers run. */
@@ -75,5 +75,5 @@ export async function guardRealNodes(client: KubeClient, realNodes: string[], ev
     }
     throw new Error('it still admits pods to its real node');
   };
-  await pRetry(assertRefused, polling);
+  await poll(assertRefused, pace);
 }

@@ -1,6 +1,6 @@
 import { fakeNodeTaint } from '../../helpers/actors/kubelet.js';
 import { removeObjects, untilNamespacesAreGone } from '../../helpers/harness/clean-up.js';
-import { ignoreNotFound, type KubeClient } from '../../helpers/kube/client.js';
+import type { KubeClient } from '../../helpers/kube/client.js';
 import { leftoversOfManifests } from '../../helpers/harness/shipped/manifests.js';
 import * as kinds from '../../helpers/kube/kinds.js';
 import { keyOf, type KubeObject, type Node } from '../../helpers/kube/objects.js';
@@ -20,8 +20,7 @@ async function pathsOf(
   kind: kinds.Kind,
   wanted: (object: KubeObject) => boolean = () => true,
 ): Promise<string[]> {
-  const items = (await client.list(kind).catch(ignoreNotFound))?.items ?? [];
-  return items.filter(wanted).map((object) => kinds.objectPath(kind, keyOf(object)));
+  return (await client.all(kind)).filter(wanted).map((object) => kinds.objectPath(kind, keyOf(object)));
 }
 
 /** Removes what an earlier run left in a kind cluster. One that holds someone else's such objects is refused. */

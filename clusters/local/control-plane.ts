@@ -5,6 +5,7 @@ import pRetry from 'p-retry';
 import { KubeClient } from '../../helpers/kube/client.js';
 import { connect, type Endpoint, kubeconfigFor } from '../../helpers/kube/kubeconfig.js';
 import type { Certificate } from '../../helpers/system/certificate.js';
+import { poll } from '../../helpers/system/poll.js';
 import { freePorts } from '../../helpers/system/ports.js';
 import { describeExit, ProcessGroup } from '../../helpers/system/process-group.js';
 import { removeTree, type Scratch } from '../../helpers/system/scratch.js';
@@ -145,8 +146,7 @@ async function boot(
       for (const other of Object.values(programs)) other.signal('SIGKILL');
     });
   const untilReady = async (): Promise<void> => {
-    const polling = { retries: Infinity, factor: 1, minTimeout: 50, maxRetryTime: bootMs, signal: died.signal };
-    await pRetry(() => client.send('GET', '/readyz'), polling);
+    await poll(() => client.send('GET', '/readyz'), { everyMs: 50, forMs: bootMs, signal: died.signal });
     serving = true;
   };
   const restart = async (): Promise<void> => {

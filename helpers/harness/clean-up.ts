@@ -1,8 +1,8 @@
 import pMap from 'p-map';
-import pRetry from 'p-retry';
 import { ignoreNotFound, type KubeClient, manyRequests } from '../kube/client.js';
 import { crds, namespaces } from '../kube/kinds.js';
 import type { KubeObject } from '../kube/objects.js';
+import { poll } from '../system/poll.js';
 
 // With no controller manager a namespace never finishes going, and definitions belong to the cluster.
 const keptResources = [namespaces.plural, crds.plural];
@@ -20,7 +20,7 @@ export async function untilNamespacesAreGone(client: KubeClient, names: readonly
     const going = items.find(({ metadata }) => metadata.deletionTimestamp && names.includes(metadata.name));
     if (going) throw new Error(`the namespace ${going.metadata.name} was deleted, and does not finish going`);
   };
-  await pRetry(assertGone, { retries: Infinity, factor: 1, minTimeout: 250, maxRetryTime: 120_000 });
+  await poll(assertGone, { everyMs: 250, forMs: 120_000 });
 }
 
 async function remove(client: KubeClient, path: string): Promise<void> {

@@ -68,6 +68,11 @@ export class KubeClient {
     return this.pages(kind, query);
   }
 
+  /** Empty for a kind that the cluster does not serve. */
+  async all<T extends KubeObject>(kind: Kind<T>, query?: Record<string, string>): Promise<T[]> {
+    return (await this.list(kind, query).catch(ignoreNotFound))?.items ?? [];
+  }
+
   listMetadata(kind: Kind, query: Record<string, string> = {}): Promise<KubeList<KubeObject>> {
     return this.pages(kind, query, metadataOnly);
   }

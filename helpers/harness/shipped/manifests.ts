@@ -1,11 +1,12 @@
 // Applies a target's manifests, for one scenario.
 import { discoverKind } from '../../kube/apply.js';
-import { ApiError, hasStatus, ignoreNotFound, type KubeClient } from '../../kube/client.js';
+import { ApiError, hasStatus, type KubeClient } from '../../kube/client.js';
 import {
   admissionBindings,
   clusterKind,
   collectionPath,
   crds,
+  isCustom,
   type Kind,
   namespaces,
   objectPath,
@@ -42,10 +43,8 @@ const lasting = [
 
 /** The paths of such objects, in a cluster that is used again. */
 export async function leftoversOfManifests(client: KubeClient): Promise<string[]> {
-  const pathsOf = async (kind: Kind): Promise<string[]> => {
-    const list = await client.list(kind, { labelSelector: ownLabel }).catch(ignoreNotFound);
-    return (list?.items ?? []).map((object) => objectPath(kind, keyOf(object)));
-  };
+  const pathsOf = async (kind: Kind): Promise<string[]> =>
+    (await client.all(kind, { labelSelector: ownLabel })).map((object) => objectPath(kind, keyOf(object)));
   return (await Promise.all(lasting.map(pathsOf))).flat();
 }
 
@@ -77,8 +76,8 @@ export class Installer {
     const kind = await this.kindOf(manifest);
     const namespace = kind.namespaced ? (manifest.object.metadata.namespace ?? 'default') : undefined;
     const object = { ...manifest.object, metadata: { ...manifest.object.metadata, namespace } };
-    const isOwn = !/\./.test(groupOf(object)) || groupOf(object).endsWith('.k8s.io');
-    const onlyChecked = isOwn && [...neverStored, ...(this.cluster.isShared ? workloads : [])].includes(kind.kind);
+    const onlyChecked =
+      !isCustom(kind) && [...neverStored, ...(this.cluster.isShared ? workloads : [])].includes(kind.kind);
     try {
       if (namespace && !this.namespaces.has(namespace)) await this.write(namespaces, { metadata: { name: namespace } });
       if (namespace) this.namespaces.add(namespace);

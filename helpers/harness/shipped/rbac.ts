@@ -1,12 +1,12 @@
 // The rules that a service account is bound to, as the cluster has them.
 import { isDeepStrictEqual } from 'node:util';
 import type { V1ClusterRole, V1PolicyRule, V1RoleBinding } from '@kubernetes/client-node';
-import pRetry from 'p-retry';
 import type { GrantedRule } from '../../history/rights-events.js';
 import { KubeClient } from '../../kube/client.js';
 import { clusterKind, namespacedKind } from '../../kube/kinds.js';
 import { keyOf, type KubeObject } from '../../kube/objects.js';
 import { selects } from '../../kube/selectors.js';
+import { poll } from '../../system/poll.js';
 
 type RbacRole = KubeObject & Pick<V1ClusterRole, 'rules' | 'aggregationRule'>;
 type Binding = KubeObject & Pick<V1RoleBinding, 'subjects' | 'roleRef'>;
@@ -17,7 +17,7 @@ const roles = namespacedKind<RbacRole>(rbac, 'Role');
 const clusterBindings = clusterKind<Binding>(rbac, 'ClusterRoleBinding');
 const bindings = namespacedKind<Binding>(rbac, 'RoleBinding');
 
-const polling = { retries: Infinity, factor: 1, minTimeout: 20, maxRetryTime: 30_000 };
+const pace = { everyMs: 20, forMs: 30_000 };
 
 export const userOf = (serviceAccount: string): string => `system:serviceaccount:${serviceAccount.replace('/', ':')}`;
 
@@ -91,5 +91,5 @@ export async function untilInForce(admin: KubeClient, account: string, rules: Gr
     if (late) throw new Error(`the API server does not apply the ${late.source} to ${account}`);
   };
   const namespaces = new Set(rules.map(({ namespace }) => namespace));
-  await Promise.all([...namespaces].map((namespace) => pRetry(() => review(namespace), polling)));
+  await Promise.all([...namespaces].map((namespace) => poll(() => review(namespace), pace)));
 }
