@@ -80,13 +80,13 @@ export class Kubelet {
   }
 
   /** The pod's containers have ended by themselves. */
-  async finish(key: string, phase: 'Succeeded' | 'Failed'): Promise<void> {
-    await this.client.patch(
-      pods,
-      key,
-      { status: { phase, conditions: [{ type: 'Ready', status: 'False' }] } },
-      'status',
-    );
+  finish(key: string, phase: 'Succeeded' | 'Failed'): Promise<void> {
+    return this.reportPod(key, phase);
+  }
+
+  private async reportPod(key: string, phase: string): Promise<void> {
+    const conditions = [{ type: 'Ready', status: phase === 'Running' ? 'True' : 'False' }];
+    await this.client.patch(pods, key, { status: { phase, conditions } }, 'status');
   }
 
   private async tend(key: string): Promise<void> {
@@ -100,12 +100,7 @@ export class Kubelet {
       if (pod.metadata.deletionGracePeriodSeconds === 0) return;
       await this.client.delete(pods, key, { gracePeriodSeconds: 0, preconditions: { uid: pod.metadata.uid } });
     } else if (pod.status?.phase === 'Pending') {
-      await this.client.patch(
-        pods,
-        key,
-        { status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] } },
-        'status',
-      );
+      await this.reportPod(key, 'Running');
     }
   }
 

@@ -2,7 +2,7 @@ import { changedFacts } from '../history/narrate.js';
 import { extractOwnFacts, type OwnFacts } from '../history/own-facts.js';
 import type { Secrets } from '../history/secrets.js';
 import { type KubeObject, versionOf } from '../kube/objects.js';
-import { type RequestInfo, requestObjectPath } from '../kube/request-info.js';
+import { asDryRun, type RequestInfo, requestObjectPath } from '../kube/request-info.js';
 import { type ApiRequest, type Connection, openRequest, readBody } from '../kube/transport.js';
 import { kindOfResource, recordedKinds } from '../openshift/extract.js';
 
@@ -43,7 +43,7 @@ export async function factsChangedBy(
   // A deletion that has a body ignores dryRun in its query, and would really happen.
   if (info.verb !== 'patch' && info.verb !== 'update') return new Map();
   const kind = kindOfResource(info.resource);
-  const path = `${write.path}${write.path.includes('?') ? '&' : '?'}dryRun=All`;
+  const path = asDryRun(write.path);
   const declared = ownFacts.filter(({ plural }) => plural === info.resource);
   const factsOf = (object: KubeObject): object =>
     declared.reduce(

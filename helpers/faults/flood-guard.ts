@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { Role } from '../history/events.js';
-import { isWrite, type RequestInfo } from '../kube/request-info.js';
+import { type RequestInfo, wasCommitted } from '../kube/request-info.js';
 import type { RequestLog } from './request-log.js';
 
 const mebibyte = 1024 * 1024;
@@ -39,8 +39,8 @@ export class FloodGuard {
   }
 
   /** etcd keeps each version of an object whole, so a write counts by its reply, however small the request. */
-  count(role: Role, { verb, query }: RequestInfo, status: number, reply: Buffer): void {
-    if (!isWrite(verb) || status >= 300 || query.has('dryRun')) return;
+  count(role: Role, info: RequestInfo, status: number, reply: Buffer): void {
+    if (!wasCommitted(info, status)) return;
     const { limits } = this.log.history.header;
     this.log.storedBytes += reply.length;
     const limit = storedLimit(limits.nodes);

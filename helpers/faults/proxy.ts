@@ -10,7 +10,7 @@ import type { EventOf, Role } from '../history/events.js';
 import type { Secrets } from '../history/secrets.js';
 import { crds } from '../kube/kinds.js';
 import type { Endpoint } from '../kube/kubeconfig.js';
-import { isWrite, type RequestInfo, requestInfo } from '../kube/request-info.js';
+import { asDryRun, isWrite, requestInfo, type RequestInfo } from '../kube/request-info.js';
 import { type ApiRequest, type Connection, openRequest, readBody } from '../kube/transport.js';
 import type { Certificate } from '../system/certificate.js';
 import { listenOnLoopback } from '../system/ports.js';
@@ -116,7 +116,7 @@ export class FaultProxy {
 
     // An operator may bring its own definitions. Replacing one would end every watch on the kind, and outlast the scenario.
     if (info.resource === crds.plural && (info.verb === 'update' || info.verb === 'patch'))
-      request.path += `${path.includes('?') ? '&' : '?'}dryRun=All`;
+      request.path = asDryRun(path);
 
     if (isRehearsedRemoval(info, body)) info.query.set('dryRun', 'All');
     if (body) this.log.inspect(caller.role, info, body);

@@ -1,6 +1,4 @@
 // A scenario's events and its logs as one stream, while it plays.
-import type { HistoryEvent } from '../history/events.js';
-import { History } from '../history/history.js';
 import { isQuiet, narrate } from '../history/narrate.js';
 import type { HistoryWriter } from '../history/writer.js';
 
@@ -51,9 +49,8 @@ export class Commentary {
   }
 
   private tellUpTo(count: number): void {
-    const { header, events } = this.writer;
-    const sync: HistoryEvent = { type: 'sync', seq: events.length, ms: 0, rv: Infinity };
-    const history = count > this.told ? new History(header, [...events, sync]) : undefined;
+    const { events } = this.writer;
+    const history = count > this.told ? this.writer.asIfSynced() : undefined;
     const logsAt = (position: number): StreamLine[] => this.logLines.get(position)?.splice(0) ?? [];
     const lines = events.slice(this.told, count).flatMap((event) => {
       const told = history && !isQuiet(history, event) ? narrate(history, event) : undefined;

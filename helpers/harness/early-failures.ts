@@ -22,9 +22,9 @@ export async function tellEarlyFailures(
     if (recording.stopped.aborted) return;
     if (events.length === judged) continue;
     judged = events.length;
-    // A sync costs a list of every kind, so it waits for a suspicion, which takes the events as if they were complete.
+    // A sync costs a list of every kind, so it waits for a suspicion.
     const startedAt = performance.now();
-    const suspected = failuresIn(new History(header, [...events, { type: 'sync', seq: judged, ms: 0, rv: Infinity }]));
+    const suspected = failuresIn(recording.history.asIfSynced());
     pauseMs = Math.max(shortestPauseMs, (performance.now() - startedAt) * 20);
     if (suspected.length === 0) continue;
     await recording.sync();

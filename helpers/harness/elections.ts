@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Role } from '../history/events.js';
 import { keyOf, type Lease } from '../kube/objects.js';
-import { isWrite, type RequestInfo } from '../kube/request-info.js';
+import { type RequestInfo, wasCommitted } from '../kube/request-info.js';
 import { kindOfResource } from '../openshift/extract.js';
 import type { TargetClock } from './target-clock.js';
 
@@ -46,11 +46,11 @@ export class Elections {
     private readonly stopped: AbortSignal,
   ) {}
 
-  note(candidate: Candidate, { verb, resource, query }: RequestInfo, status: number, reply: Buffer): void {
-    if (!isWrite(verb) || status >= 300 || query.has('dryRun') || candidate.role === 'daemon') return;
-    if (kindOfResource(resource)) this.acting.set(candidate.role, candidate);
-    const kind = lockKinds[resource];
-    if (!kind || verb.startsWith('delete')) return;
+  note(candidate: Candidate, info: RequestInfo, status: number, reply: Buffer): void {
+    if (!wasCommitted(info, status) || candidate.role === 'daemon') return;
+    if (kindOfResource(info.resource)) this.acting.set(candidate.role, candidate);
+    const kind = lockKinds[info.resource];
+    if (!kind || info.verb.startsWith('delete')) return;
     const lock = JSON.parse(reply.toString()) as Lease;
     const { holderIdentity, leaseDurationSeconds = 0 } = recordIn(lock) ?? {};
     const [name, durationMs] = [lockName({ kind, key: keyOf(lock) }), leaseDurationSeconds * 1000];

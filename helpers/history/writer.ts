@@ -1,6 +1,7 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { messageOf } from '../system/setup-error.js';
 import type { EventDraft, Header, HistoryEvent } from './events.js';
+import { History } from './history.js';
 import { maxHistoryBytes, maxLineBytes } from './reader.js';
 import type { Secrets } from './secrets.js';
 
@@ -51,6 +52,11 @@ export class HistoryWriter {
     if (trouble === undefined) return;
     this.close();
     this.onTrouble(trouble);
+  }
+
+  /** The events so far, taken as complete although a watch may be behind. No verdict may rest on it. */
+  asIfSynced(): History {
+    return new History(this.header, [...this.events, { type: 'sync', seq: this.events.length, ms: 0, rv: Infinity }]);
   }
 
   /** Ends the history: nothing that follows could be trusted. */

@@ -30,25 +30,27 @@ export class HostRecord {
   /** Someone other than the daemon changes the host. `edit` runs between two scans, and the second is not recorded. */
   async byHand(tree: FileTree, event: HostEventDraft, edit: () => void): Promise<void> {
     await this.compare(tree);
-    const edited = this.scans.then(async () => {
+    return this.inTurn(async () => {
       await this.place(event);
       edit();
       tree.scan();
     });
-    this.scans = edited.catch(() => undefined);
-    return edited;
   }
 
   /** A file changed at some time between the start of the last scan and the end of this one. */
   compare(tree: FileTree): Promise<void> {
-    const scan = this.scans.then(async () => {
+    return this.inTurn(async () => {
       const [since, startedAt] = [this.scannedAt, await this.recording.recorder.position()];
       const paths = tree.scan();
       this.scannedAt = startedAt;
       if (since > 0 && paths.length > 0)
         await this.place({ what: 'files', effect: 'change', since, detail: paths.join(', ') });
     });
-    this.scans = scan.catch(() => undefined);
-    return scan;
+  }
+
+  private inTurn(scan: () => Promise<void>): Promise<void> {
+    const done = this.scans.then(scan);
+    this.scans = done.catch(() => undefined);
+    return done;
   }
 }

@@ -33,6 +33,13 @@ export function isWrite(verb: Verb): boolean {
   return verb !== 'get' && verb !== 'list' && verb !== 'watch';
 }
 
+/** Whether the API server carried out a write, going by its answer. */
+export function wasCommitted({ verb, query }: RequestInfo, status: number): boolean {
+  return isWrite(verb) && status < 300 && !query.has('dryRun');
+}
+
+export const asDryRun = (url: string): string => `${url}${url.includes('?') ? '&' : '?'}dryRun=All`;
+
 /** The request's object as `keyOf` would name it. */
 export function requestKey({ namespace, name }: Pick<RequestInfo, 'namespace' | 'name'>): string | undefined {
   return name && namespace ? `${namespace}/${name}` : name;

@@ -6,7 +6,7 @@ import { applyObject } from '../../kube/apply.js';
 import { pods } from '../../kube/kinds.js';
 import { keyOf } from '../../kube/objects.js';
 import { clusterVersions } from '../../openshift/kinds.js';
-import { controllerConfigName, operatorNamespace } from '../../openshift/names.js';
+import { controllerName, operatorNamespace } from '../../openshift/names.js';
 import { Actors } from '../actors.js';
 import { image } from '../baseline.js';
 import { buildWorld } from '../world.js';
@@ -27,8 +27,8 @@ function unhurried(cloud: Cloud): Cloud {
 /** The controller runs outside the cluster. A pod stands for it, and counts its restarts. */
 async function showControllerPod(harness: Harness): Promise<void> {
   const client = harness.as('kubelet');
-  const container = { name: controllerConfigName, image: image('controller') };
-  const metadata = { name: controllerConfigName, namespace: operatorNamespace, labels: controllerPodLabel };
+  const container = { name: controllerName, image: image('controller') };
+  const metadata = { name: controllerName, namespace: operatorNamespace, labels: controllerPodLabel };
   await client.create(pods, { metadata, spec: { containers: [container] } });
   const report = async (): Promise<void> => {
     for (let shown = -1; !harness.stopped.aborted; await sleep(restartCheckMs)) {
