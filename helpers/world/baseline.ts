@@ -15,6 +15,8 @@ import {
   windowsNamespace,
 } from '../openshift/names.js';
 import type { MachineConfig, Pool } from '../openshift/objects.js';
+import { isCustomPool } from '../openshift/pools.js';
+import { messageOf } from '../system/setup-error.js';
 
 export const workloadNamespace = 'nlc-workloads';
 export const baselineNamespaces = [workloadNamespace, operatorNamespace, machineNamespace, windowsNamespace];
@@ -63,7 +65,7 @@ const controllerConfig = {
 };
 
 export function poolObject(name: string): Pool {
-  const builtIn = name === 'master' || name === 'worker';
+  const builtIn = !isCustomPool(name);
   return {
     metadata: {
       name,
@@ -110,9 +112,7 @@ export async function createBaseline(client: KubeClient, additions: AnyObject[] 
 export async function addObjects(client: KubeClient, additions: AnyObject[]): Promise<void> {
   for (const object of additions) {
     await applyObject(client, object).catch((error: unknown) => {
-      throw new Error(
-        `the target's ${object.kind} ${object.metadata.name} could not be created: ${(error as Error).message}`,
-      );
+      throw new Error(`the target's ${object.kind} ${object.metadata.name} could not be created: ${messageOf(error)}`);
     });
   }
 }

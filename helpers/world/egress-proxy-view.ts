@@ -1,4 +1,5 @@
 import type { Recording } from '../harness/recording.js';
+import type { Snapshot } from '../history/facts.js';
 import { proxyName } from '../openshift/names.js';
 import type { ProxySettings } from '../openshift/objects.js';
 import {
@@ -9,6 +10,7 @@ import {
   missingOnDaemons,
 } from '../openshift/proxy.js';
 import { redactedUrl } from '../openshift/proxy-facts.js';
+import type { Shortfall } from '../verdicts/liveness.js';
 import type { PoolView } from './pool-view.js';
 
 /** The waits for a change of the cluster's proxy to take effect. */
@@ -31,34 +33,23 @@ export class EgressProxyView {
   }
 
   untilDaemonsHaveIt(): Promise<boolean> {
-    const { waits, recorder } = this.recording;
-    return waits.until("the proxy to reach the daemon's DaemonSet", () => missingOnDaemons(recorder)?.reason ?? true);
+    return this.untilNone("the proxy to reach the daemon's DaemonSet", missingOnDaemons);
   }
 
   untilDaemonsLoseIt(): Promise<boolean> {
-    const { waits, recorder } = this.recording;
-    return waits.until("the proxy to leave the daemon's DaemonSet", () => leftOnDaemons(recorder)?.reason ?? true);
+    return this.untilNone("the proxy to leave the daemon's DaemonSet", leftOnDaemons);
   }
 
   untilControllerConfigHasIt(): Promise<boolean> {
-    const { waits, recorder } = this.recording;
-    return waits.until(
-      'the proxy to reach the ControllerConfig',
-      () => missingInControllerConfig(recorder)?.reason ?? true,
-    );
+    return this.untilNone('the proxy to reach the ControllerConfig', missingInControllerConfig);
   }
 
   untilDeploymentHasIt(): Promise<boolean> {
-    const { waits, recorder } = this.recording;
-    return waits.until(
-      "the proxy to reach the controller's Deployment",
-      () => deploymentShortfall(recorder)?.reason ?? true,
-    );
+    return this.untilNone("the proxy to reach the controller's Deployment", deploymentShortfall);
   }
 
   untilHealthIsReported(): Promise<boolean> {
-    const { waits, recorder } = this.recording;
-    return waits.until("the ClusterOperator's conditions", () => healthShortfall(recorder)?.reason ?? true);
+    return this.untilNone("the ClusterOperator's conditions", healthShortfall);
   }
 
   protected beforeChange({ httpProxy = '', httpsProxy = '' }: ProxySettings): void {
@@ -72,5 +63,10 @@ export class EgressProxyView {
     const before = recorder.get('Proxy', proxyName);
     await write();
     await waits.forHarness("the proxy's status", () => recorder.get('Proxy', proxyName) !== before || 'unchanged');
+  }
+
+  private untilNone(goal: string, shortfallIn: (cluster: Snapshot) => Shortfall | undefined): Promise<boolean> {
+    const { waits, recorder } = this.recording;
+    return waits.until(goal, () => shortfallIn(recorder)?.reason ?? true);
   }
 }

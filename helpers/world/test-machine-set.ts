@@ -5,6 +5,7 @@ import type { Labels } from '../kube/objects.js';
 import { machineSets } from '../openshift/kinds.js';
 import { machineClusterLabel, machineNamespace, machineSetLabel } from '../openshift/names.js';
 import type { Machine, MachineSet } from '../openshift/objects.js';
+import { machinesOf, nameOf } from '../openshift/windows.js';
 import type { Actors } from './actors.js';
 import { markForRemoval } from './chores.js';
 import { TestNode } from './test-node.js';
@@ -48,7 +49,7 @@ export class TestMachineSet {
   }
 
   get machines(): [string, Facts<'Machine'>][] {
-    return this.actors.harness.recorder.all('Machine').filter(([, { set }]) => set === this.key);
+    return machinesOf(this.actors.harness.recorder, this.key);
   }
 
   get nodes(): TestNode[] {
@@ -81,8 +82,7 @@ export class TestMachineSet {
 
   /** Machines that reach the phase stay in it. */
   holdIn(phase: Phase): Fault {
-    const applies = (point: string): boolean =>
-      this.machines.some(([key]) => point === `${phase} ${key.slice(key.indexOf('/') + 1)}`);
+    const applies = (point: string): boolean => this.machines.some(([key]) => point === `${phase} ${nameOf(key)}`);
     return this.actors.machines.phases.hold(`Machines of set ${this.name} stay in phase ${phase}`, applies);
   }
 

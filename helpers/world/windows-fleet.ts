@@ -125,16 +125,12 @@ export class WindowsFleet {
   }
 
   untilRotated(): Promise<boolean> {
-    const { waits, recorder, history } = this.actors.harness;
+    const { waits, recorder } = this.actors.harness;
     return waits.until('every Machine to be replaced', () => {
       if (!rotationShortfall(recorder, this.originals)) return true;
       const left = [...this.originals].filter((key) => recorder.get('Machine', key)).length;
       const configured = recorder.all('Node').filter(([, node]) => node.windowsVersion).length;
-      // A host that is being configured shows its progress in commands that it has not seen before.
-      const commands = new Set(
-        history.events.flatMap((event) => (event.type === 'host' && event.what === 'command' ? [event.detail] : [])),
-      );
-      return `${left} old Machines, ${configured} configured nodes, ${commands.size} commands`;
+      return `${left} old Machines, ${configured} configured nodes`;
     });
   }
 
