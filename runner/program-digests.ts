@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import type { ShippedObject } from '../helpers/harness/shipped/shipment.js';
 import { furtherFile, sha256 } from '../helpers/history/saved-run.js';
+import { digestOfFile } from '../helpers/system/chunks.js';
 import type { Target } from '../targets/target.js';
 import { fileArguments, filesIn, stampOf, statsOf } from './target-files.js';
 
@@ -10,7 +10,7 @@ const known = new Map<string, { stamp: string; digest: string }>();
 function digestOf(path: string): string {
   const stamp = stampOf(path);
   const earlier = known.get(path);
-  const digest = earlier?.stamp === stamp ? earlier.digest : sha256(readFileSync(path));
+  const digest = earlier?.stamp === stamp ? earlier.digest : digestOfFile(path);
   known.set(path, { stamp, digest });
   return digest;
 }

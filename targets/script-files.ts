@@ -5,7 +5,7 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import { execaSync } from 'execa';
 import { isSystemProgram } from '../helpers/sandbox/root-folder.js';
 import { needsCopy } from '../helpers/sandbox/sandbox-user.js';
-import { chunksOf } from './image/chunks.js';
+import { chunksOf } from '../helpers/system/chunks.js';
 
 const interpreter = /^(node|nodejs|python[\d.]*|ruby|perl|(ba|da)?sh)$/;
 // A variable that names a path there means the sandbox's, even if this machine has one too.

@@ -1,7 +1,7 @@
 import type { Dialect } from '../helpers/dialect/dialect.js';
 import { type Role, roles } from '../helpers/history/events.js';
 import type { Plan } from '../helpers/history/saved-run.js';
-import type { Kind } from '../helpers/kube/kinds.js';
+import { clusterKind, type Kind } from '../helpers/kube/kinds.js';
 import { SetupError, suggestion } from '../helpers/system/setup-error.js';
 import { suiteOf } from '../helpers/verdicts/requirement.js';
 import { furtherFiles } from './further-files.js';
@@ -128,14 +128,10 @@ export function loadTarget({ name, set = new Map(), defect, known }: TargetReque
     );
   }
   variables.require(content.identity, ['identity']);
-  const kinds = (content.kinds ?? []).map(
-    ({ apiVersion, kind, plural = `${kind.toLowerCase()}s`, namespaced = false }) => ({
-      apiVersion,
-      kind,
-      plural,
-      namespaced,
-    }),
-  );
+  const kinds = (content.kinds ?? []).map(({ apiVersion, kind, plural, namespaced = false }) => ({
+    ...clusterKind(apiVersion, kind, plural),
+    namespaced,
+  }));
   assignServices(
     manifests ?? [],
     played.map(([, role]) => role),

@@ -16,8 +16,8 @@ type Declaration = Extract<VariableEntry, object>;
 
 const commandMs = 15_000;
 /** What variables may add to a target, over all their uses. */
-export const maxFilledLength = 16 * 1024 * 1024;
-export const maxVariableDepth = 100;
+const maxFilledLength = 16 * 1024 * 1024;
+const maxVariableDepth = 100;
 
 /** Makes a value absolute if it is meant as a path. */
 export function asPath(value: string, folder: string, declared = false): string {

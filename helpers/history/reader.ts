@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
+import { digestOfFile } from '../system/chunks.js';
 import { SetupError } from '../system/setup-error.js';
 import { eventSchema, type Header, headerSchema, type HistoryEvent, historyVersion } from './events.js';
 import { History } from './history.js';
@@ -85,11 +85,8 @@ export function withStored<T>(
 
 /** The SHA-256 of a stored file, which is never in memory whole. */
 export function digestOfStored(path: string): string {
-  return withStored(path, (read, size) => {
-    const hash = createHash('sha256');
-    for (let position = 0; position < size; position += maxLineBytes) hash.update(read(position, maxLineBytes));
-    return hash.digest('hex');
-  });
+  assertStored(path);
+  return digestOfFile(path);
 }
 
 /** Holds only a part of the file at a time. Returns whether a last line was cut off, which is not visited. */

@@ -2,7 +2,7 @@
 
 export const maxStoredNesting = 500;
 /** In a file of 256 MiB there is room for values that would take 5 GB of memory. */
-export const maxStoredValues = 5_000_000;
+const maxStoredValues = 5_000_000;
 
 /** Which limit the text breaks, if any. */
 export function excessOf(json: string): string | undefined {

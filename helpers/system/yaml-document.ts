@@ -37,7 +37,7 @@ export const kubectlRules: YamlRules = {
 };
 
 /** What aliases may add to a file. A value counts as its text and this many bytes more. */
-export const maxAliasBytes = 16 * 1024 * 1024;
+const maxAliasBytes = 16 * 1024 * 1024;
 const bytesPerValue = 32;
 
 /** The parser's own words seldom point at what was typed or pasted. */
@@ -193,7 +193,7 @@ function syntaxProblem({ code, message }: YAMLError, line: string, rules: YamlRu
 }
 
 // The parser keeps about 300 bytes for each. 32 MiB of real definitions have fewer.
-export const maxTokens = 4_000_000;
+const maxTokens = 4_000_000;
 
 function hasTooManyTokens(text: string): boolean {
   if (text.length < maxTokens / 2) return false;

@@ -15,9 +15,9 @@ import { basename, dirname, join } from 'node:path';
 import zlib from 'node:zlib';
 import { Parser, type ReadEntry } from 'tar';
 import { entryInside, resolveInside } from '../../helpers/sandbox/inside.js';
+import { chunksOf, compressionOf } from '../../helpers/system/chunks.js';
 import { removeFile } from '../../helpers/system/disk.js';
 import { removeTree } from '../../helpers/system/scratch.js';
-import { chunksOf, compressionOf } from './chunks.js';
 import { Unfit } from './layout.js';
 
 const whiteout = '.wh.';

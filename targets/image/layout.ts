@@ -1,9 +1,8 @@
 // Finds one image in an OCI layout, or in what `docker save` writes, and checks its digests.
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { compressionOf, digestOfFile } from '../../helpers/system/chunks.js';
 import { suggestion } from '../../helpers/system/setup-error.js';
-import { chunksOf, compressionOf } from './chunks.js';
 
 const words = z.array(z.string()).nullish();
 const platformSchema = z.object({ os: z.string(), architecture: z.string() });
@@ -42,12 +41,6 @@ function foreign(platforms: Platform[]): Unfit {
   return new Unfit(
     `is for ${names.join(' and ')}, and this machine runs ${ownPlatform}. Build it with --platform ${ownPlatform}.`,
   );
-}
-
-function digestOf(path: string): string {
-  const hash = createHash('sha256');
-  for (const chunk of chunksOf(path)) hash.update(chunk);
-  return hash.digest('hex');
 }
 
 /** `tag` may be a whole name, or what follows its last colon. */
@@ -110,7 +103,7 @@ export class Layout {
   private fromSaved(tag: string | undefined): FoundImage {
     const [image] = chosen(this.read('manifest.json', savedSchema), ({ RepoTags }) => RepoTags ?? [], tag);
     if (!image) throw new Error('its manifest.json lists no image');
-    const digest = digestOf(this.file(image.Config));
+    const digest = digestOfFile(this.file(image.Config));
     this.verify(image.Config, /[0-9a-f]{64}/.exec(image.Config)?.[0] ?? digest);
     const config = this.read(image.Config, configSchema);
     for (const [index, layer] of image.Layers.entries()) {
@@ -129,7 +122,7 @@ export class Layout {
   }
 
   private verify(name: string, digest: string): void {
-    if (digestOf(this.file(name)) !== digest) throw new Error(`${name} does not match its digest`);
+    if (digestOfFile(this.file(name)) !== digest) throw new Error(`${name} does not match its digest`);
   }
 
   private file(name: string): string {

@@ -1,8 +1,9 @@
+import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 
 const chunkBytes = 1024 * 1024;
 
-/** A layer can be larger than a buffer may be. */
+/** A file, such as an image's layer, can be larger than a buffer may be. */
 export function* chunksOf(path: string): Generator<Buffer> {
   const file = openSync(path, 'r');
   try {
@@ -15,6 +16,13 @@ export function* chunksOf(path: string): Generator<Buffer> {
   } finally {
     closeSync(file);
   }
+}
+
+/** Its SHA-256. */
+export function digestOfFile(path: string): string {
+  const hash = createHash('sha256');
+  for (const chunk of chunksOf(path)) hash.update(chunk);
+  return hash.digest('hex');
 }
 
 export function compressionOf(path: string): 'gzip' | 'zstd' | undefined {
