@@ -4,6 +4,7 @@ import { type SavedRun, sha256 } from '../helpers/history/saved-run.js';
 import type { PlacedFinding, RequirementResult } from '../helpers/verdicts/judge.js';
 import type { Verdict } from '../helpers/verdicts/requirement.js';
 import { attachmentsOf } from '../reports/logs.js';
+import { stepName } from '../reports/mocha/binding.js';
 import type { Report } from '../reports/report.js';
 import { colourlessStory } from '../reports/terminal/failure.js';
 import { plain } from '../reports/terminal/text.js';
@@ -40,12 +41,7 @@ export function allureResults(report: Report, runs: readonly SavedRun[]): Map<st
       start,
       stop: start && start + durationMs,
       parameters: [{ name: 'cluster', value: plain(cluster) }],
-      steps: evidence.map(({ ms, actor, text, note }) =>
-        step(
-          `${(ms / 1000).toFixed(2)} s  ${actor}  ${text}${note ? `  (${note})` : ''}`,
-          note ? Status.FAILED : Status.PASSED,
-        ),
-      ),
+      steps: evidence.map((line) => step(stepName(line), line.note ? Status.FAILED : Status.PASSED)),
       // Requirements that fail in one scenario share its files, but those that pass need none.
       attachments: verdict === 'pass' ? [] : attach(finding),
     });

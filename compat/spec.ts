@@ -3,6 +3,7 @@ import { expect } from 'chai';
 import type { Finding } from '../helpers/verdicts/finding.js';
 import { type Requirement, suiteOf } from '../helpers/verdicts/requirement.js';
 import type { Scenario } from '../helpers/world/scenario.js';
+import { assertHeld } from '../reports/mocha/binding.js';
 import { run as runNlc } from '../runner/from-code.js';
 import { fromCommandLine } from '../runner/plain-mocha.js';
 
@@ -37,8 +38,7 @@ export function describeScenario(scenario: Scenario, judged: Requirement[] = sce
       it(id, function () {
         const finding = findings?.find(({ requirement }) => requirement === id);
         if (!finding) this.skip();
-        if (finding.verdict === 'inconclusive') throw new Error(`inconclusive: ${finding.reason}`);
-        expect(finding.verdict, `${id}: ${finding.reason}`).to.equal('pass');
+        assertHeld(finding.verdict, `${id}: ${finding.reason}`);
       });
     }
 

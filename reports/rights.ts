@@ -2,6 +2,7 @@
 import type { EventOf } from '../helpers/history/events.js';
 import { type Access, describeAccess, type GrantedRule } from '../helpers/history/rights-events.js';
 import type { SavedRun } from '../helpers/history/saved-run.js';
+import { counted } from '../helpers/verdicts/requirement.js';
 
 export interface RoleRights {
   role: string;
@@ -90,10 +91,8 @@ export function rightsLines(rights: RoleRights[] = [], { short = false } = {}): 
   const limited = rights.flatMap(({ role, serviceAccount, missing, unused }) => {
     if (!serviceAccount) return [];
     const count = Object.values(unused).flat().length;
-    const counted =
-      count > 0
-        ? [`The ${role} left rights on ${count} resource${count === 1 ? '' : 's'} unused, listed in report.json`]
-        : [];
+    const summary =
+      count > 0 ? [`The ${role} left rights on ${counted(count, 'resource')} unused, listed in report.json`] : [];
     const listed = Object.entries(unused).map(
       ([source, idle]) => `Of the ${source}, the ${role} never used: ${idle.join('; ')}`,
     );
@@ -102,7 +101,7 @@ export function rightsLines(rights: RoleRights[] = [], { short = false } = {}): 
       ...missing.map(
         ({ right, rule }) => `The ${role} (${serviceAccount}) may not ${right}. The missing rule: ${rule}`,
       ),
-      ...(short ? counted : listed),
+      ...(short ? summary : listed),
     ];
   });
   const notice = `Ran with every right, for lack of a serviceAccount: ${unlimited.join(', ')}`;

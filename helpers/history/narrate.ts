@@ -21,7 +21,8 @@ export const effectText: Record<Effect, string> = {
 
 export const seconds = (ms: number): string => `${Number((ms / 1000).toFixed(1))} s`;
 
-const shown = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? '(none)'));
+export const shown = (value: unknown): string =>
+  typeof value === 'string' ? value : (JSON.stringify(value) ?? '(none)');
 
 /** The facts that differ, with their new values. */
 export function changedFacts(before: object | undefined, after: object | undefined): [string, unknown][] {

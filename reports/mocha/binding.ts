@@ -3,6 +3,7 @@ import * as allure from 'allure-js-commons';
 import { expect } from 'chai';
 import type Mocha from 'mocha';
 import type { SavedRun } from '../../helpers/history/saved-run.js';
+import type { EvidenceLine } from '../../helpers/verdicts/finding.js';
 import type { PlacedFinding, RequirementResult } from '../../helpers/verdicts/judge.js';
 import type { Verdict } from '../../helpers/verdicts/requirement.js';
 import { attachmentsOf } from '../logs.js';
@@ -27,7 +28,7 @@ export interface Binding {
 }
 
 /** `story` takes the place of the stack, which would only lead here. */
-function assertHeld(verdict: Verdict, reason: string, story = ''): void {
+export function assertHeld(verdict: Verdict, reason: string, story = ''): void {
   try {
     // Not an assertion, so that reports show it as broken rather than as failed.
     if (verdict === 'inconclusive') throw new Error(`inconclusive: ${plain(reason)}`);
@@ -37,6 +38,9 @@ function assertHeld(verdict: Verdict, reason: string, story = ''): void {
   }
 }
 
+export const stepName = ({ ms, actor, text, note }: EvidenceLine): string =>
+  plain(`${clock(ms)}  ${actor}  ${text}${note ? `  (${note})` : ''}`);
+
 async function tellAllureOfScenario({ runs }: Judged, finding: PlacedFinding): Promise<void> {
   const { scenario, verdict, reason, cluster, evidence = [] } = finding;
   const run = runs[finding.run];
@@ -44,8 +48,7 @@ async function tellAllureOfScenario({ runs }: Judged, finding: PlacedFinding): P
   const status = verdict === 'fail' ? allure.Status.FAILED : allure.Status.BROKEN;
   const told = allure.step(plain(`${scenario}: ${reason}`), async (step) => {
     await step.parameter('cluster', plain(cluster));
-    for (const { ms, actor, text, note } of evidence)
-      await allure.logStep(plain(`${clock(ms)}  ${actor}  ${text}${note ? `  (${note})` : ''}`), status);
+    for (const line of evidence) await allure.logStep(stepName(line), status);
     for (const { name, text } of run && verdict !== 'pass' ? attachmentsOf(run, scenario) : [])
       await allure.attachment(plain(`${name} of ${scenario}`), text, 'text/plain');
     assertHeld(verdict, reason);

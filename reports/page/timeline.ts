@@ -1,6 +1,6 @@
 import type { HistoryEvent } from '../../helpers/history/events.js';
 import { append, type History } from '../../helpers/history/history.js';
-import { changedFacts, isQuiet, narrate, type Narration } from '../../helpers/history/narrate.js';
+import { changedFacts, isQuiet, narrate, type Narration, shown } from '../../helpers/history/narrate.js';
 import type { Finding } from '../../helpers/verdicts/finding.js';
 import type { Log } from '../logs.js';
 import { plain } from '../terminal/text.js';
@@ -16,8 +16,6 @@ const shapes: Record<string, Shape> = {
   host: 'host',
   process: 'process',
 };
-
-const shown = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? '(none)'));
 
 function shapeOf(event: HistoryEvent): Shape {
   const injected = event.type === 'fault' ? event.phase === 'fired' : 'fault' in event && event.fault;
