@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { prepareOutFolder } from '../../runner/results/folder.js';
@@ -105,15 +105,6 @@ describe('a run that is cut short', () => {
 });
 
 describe('a TMPDIR', () => {
-  it('that is too long for a socket gets no stray file', async () => {
-    const parent = newFolder();
-    const temporary = join(parent, 'long '.repeat(20));
-    mkdirSync(temporary);
-    const { exitCode, all } = await new BackgroundRun(['--only', oneScenario], { temporary }).ended;
-    expect(exitCode, all).to.equal(0);
-    expect(readdirSync(parent, { recursive: true })).to.have.length(1);
-  });
-
   it('that is missing is named', async () => {
     const temporary = join(newFolder(), 'missing');
     const { exitCode, stderr } = await new BackgroundRun(['--only', oneScenario], { temporary }).ended;

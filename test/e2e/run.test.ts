@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { KubeClient } from '../../helpers/kube/client.js';
@@ -81,15 +81,28 @@ describe('a run with one pass and one failure', () => {
     expect(shown.map(told)).to.have.members(results.map(told));
   });
 
-  it('is followed up by --rerun-failed, until nothing is left to run', async () => {
-    const mended = new BackgroundRun(['--rerun-failed', run.out]);
-    expect((await mended.ended).exitCode).to.equal(0);
-    expect(mended.outcomes).to.deep.equal({ 'drain/recordons': 'pass: held for 1 outside uncordon' });
-    const { exitCode, stderr } = await nlc(['run', '--rerun-failed', mended.out]);
-    expect([exitCode, stderr]).to.deep.equal([
-      2,
-      `nlc: Nothing failed or was inconclusive in ${mended.out}, so there is nothing to run again.`,
-    ]);
+  describe('and then --rerun-failed, with a TMPDIR that is too long for a socket,', () => {
+    const parent = newFolder();
+    let mended;
+
+    before(async () => {
+      const temporary = join(parent, 'long '.repeat(20));
+      mkdirSync(temporary);
+      mended = new BackgroundRun(['--rerun-failed', run.out], { temporary });
+      const { exitCode, all } = await mended.ended;
+      expect(exitCode, all).to.equal(0);
+    });
+
+    it('plays only what failed, until nothing is left to run', async () => {
+      expect(mended.outcomes).to.deep.equal({ 'drain/recordons': 'pass: held for 1 outside uncordon' });
+      const { exitCode, stderr } = await nlc(['run', '--rerun-failed', mended.out]);
+      expect([exitCode, stderr]).to.deep.equal([
+        2,
+        `nlc: Nothing failed or was inconclusive in ${mended.out}, so there is nothing to run again.`,
+      ]);
+    });
+
+    it('leaves no stray file', () => expect(readdirSync(parent, { recursive: true })).to.have.length(1));
   });
 });
 

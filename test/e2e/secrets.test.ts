@@ -19,30 +19,25 @@ require('https').get(cluster.server + collection + '?watch=1', options, (events)
     const { object } = JSON.parse(line);
     const value = object.data ? atob(object.data[field] ?? '') : object.spec[field];
     if (!value) return;
-    fs.appendFileSync(__filename + '.seen', JSON.stringify(value) + '\\n');
+    fs.appendFileSync(__dirname + '/seen-' + field, JSON.stringify(value) + '\\n');
     for (const text of [value, JSON.stringify(value), encodeURIComponent(value)])
       console.log('leak', text, ...['', '1', '12'].map((start) => btoa(start + text)));
   });
   require('child_process').spawn(program, args, { stdio: 'inherit' });
 });`;
 
-async function runWrapped(role, collection, field, id, ...roleArgs) {
-  const command = ['${node}', '${wrapper}', collection, field, '${node}', '${main}', role, ...roleArgs];
-  const target = targetFile(
-    'extends: reference',
-    'variables: { wrapper: ./wrapper.cjs }',
-    `roles: { ${role}: { command: ${JSON.stringify(command)} } }`,
-  );
-  const run = new BackgroundRun(['--target', 't.yaml', '--only', id], {
-    files: { 't.yaml': target, 'wrapper.cjs': wrapper },
-  });
-  const { exitCode, all } = await run.ended;
-  expect(exitCode, all).to.equal(0);
-  const lines = readFileSync(join(run.cwd, 'wrapper.cjs.seen'), 'utf8').trim().split('\n');
-  const saved = [...filesUnder(run.out), { path: 'the output', text: all }];
-  const log = saved.flatMap(({ path, text }) => (path.endsWith(`/${role}.log`) ? [text] : [])).join('\n');
-  return { run, saved, log, values: [...new Set(lines)].map((line) => JSON.parse(line)) };
-}
+const watched = {
+  operator: ['/apis/config.openshift.io/v1/proxies', 'httpsProxy'],
+  windows: ['/api/v1/secrets', 'private-key.pem'],
+};
+const wrapped = (role) =>
+  `  ${role}: { command: ${JSON.stringify(['${node}', '${wrapper}', ...watched[role], '${node}', '${main}', role])} }`;
+const target = targetFile(
+  'extends: reference',
+  'variables: { wrapper: ./wrapper.cjs }',
+  'roles:',
+  ...Object.keys(watched).map(wrapped),
+);
 
 /** The text itself, and the middle of its base64 at each alignment. */
 const spellings = (text) => [text, ...[0, 1, 2].map((start) => btoa(text.slice(start)).slice(0, -4))];
@@ -54,13 +49,27 @@ function expectNowhere(saved, secrets) {
 }
 
 describe('a run whose target logs', () => {
-  it('proxy passwords saves none, and still tells the proxies apart', async () => {
-    const { run, saved, log, values } = await runWrapped(
-      'operator',
-      '/apis/config.openshift.io/v1/proxies',
-      'httpsProxy',
-      'proxy/reconfigures',
-    );
+  let run, saved;
+
+  before(async () => {
+    run = new BackgroundRun(['--target', 't.yaml', '--only', 'proxy/reconfigures,windows/user-data-follows-key'], {
+      files: { 't.yaml': target, 'wrapper.cjs': wrapper },
+    });
+    const { exitCode, all } = await run.ended;
+    expect(exitCode, all).to.equal(0);
+    saved = [...filesUnder(run.out), { path: 'the output', text: all }];
+  });
+
+  function leaksOf(role) {
+    const lines = readFileSync(join(run.cwd, `seen-${watched[role][1]}`), 'utf8')
+      .trim()
+      .split('\n');
+    const log = saved.flatMap(({ path, text }) => (path.endsWith(`/${role}.log`) ? [text] : [])).join('\n');
+    return { log, values: [...new Set(lines)].map((line) => JSON.parse(line)) };
+  }
+
+  it('proxy passwords saves none, and still tells the proxies apart', () => {
+    const { log, values } = leaksOf('operator');
     // Its letters and digits, which no encoding but base64 changes.
     const passwords = values.flatMap((url) => /^\w{12,}/.exec(new URL(url).password) ?? []);
     expect(new Set(passwords).size).to.equal(3);
@@ -72,13 +81,8 @@ describe('a run whose target logs', () => {
     expect(new Set(urls).size).to.equal(2);
   });
 
-  it('private keys saves none', async () => {
-    const { saved, log, values } = await runWrapped(
-      'windows',
-      '/api/v1/secrets',
-      'private-key.pem',
-      'windows/user-data-follows-key',
-    );
+  it('private keys saves none', () => {
+    const { log, values } = leaksOf('windows');
     expect(values).to.have.length(3);
     expect(log).to.include('PRIVATE KEY-----\n[secret]\n');
     expectNowhere(

@@ -73,19 +73,6 @@ describe("the manual's TypeScript suite, with an annotation and a kind of its ow
     });
   });
 
-  it('fails a hasty one, and the saved run says so offline', async () => {
-    const { exitCode, all } = await nlc(['run', ...args, '--set', 'habit=hasty', '--only', 'repairs', '--out', 'b'], {
-      cwd,
-    });
-    expect(exitCode, all).to.equal(1);
-    expect(all).to.include('controller  repairs/tickets fan  closed = true');
-    expect(outcomesIn(join(cwd, 'b'))).to.deep.equal({
-      'repairs/noted-first': 'fail: fan was closed before worker-1 noted it',
-    });
-    const checked = await nlc(['check', 'b', '--suite', 'repairs.ts'], { cwd });
-    expect([checked.exitCode, checked.stdout.includes('The reports agree')]).to.deep.equal([1, true]);
-  });
-
   it('is explored by its own workload, with a limit on memory for each trial', async () => {
     const flags = ['--target', 't.yaml', '--suite', 'explored.ts', '--only', 'repairs', '--jobs', '2', '--out', 'c'];
     const { exitCode, all } = await nlc(['explore', ...flags], { cwd });
@@ -100,7 +87,7 @@ describe("the manual's TypeScript suite, with an annotation and a kind of its ow
     });
   });
 
-  it('is run from code, which then ends by itself and leaves nothing behind', async () => {
+  it('fails a hasty one from code, which then ends by itself and leaves nothing behind, and the saved run says so offline', async () => {
     const code = `import { run } from ${JSON.stringify(join(packageRoot, 'dist/index.js'))};
       const listener = { failed: ({ requirement }) => console.log(requirement) };
       const options = { target: 't.yaml', set: ['habit=hasty'], suite: ['repairs.ts'], only: ['repairs'], listener };
@@ -115,6 +102,12 @@ describe("the manual's TypeScript suite, with an annotation and a kind of its ow
     expect(all).to.match(
       /^repairs\/noted-first\n1 not-conformant \[\]\nThe options of run\(\) are wrong:\n.*"onyl".*nodes$/s,
     );
+    expect(outcomesIn(join(cwd, 'd'))).to.deep.equal({
+      'repairs/noted-first': 'fail: fan was closed before worker-1 noted it',
+    });
+    const { exitCode, stdout } = await nlc(['check', 'd', '--suite', 'repairs.ts'], { cwd });
+    expect(exitCode, stdout).to.equal(1);
+    expect(stdout).to.include('controller  repairs/tickets fan  closed = true').and.include('The reports agree');
   });
 });
 
