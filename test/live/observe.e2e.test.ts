@@ -1,38 +1,14 @@
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { expect } from 'chai';
 import { nodes } from '../../helpers/kube/kinds.js';
 import { machineConfigs, machineSets, pools } from '../../helpers/openshift/kinds.js';
-import { listenOnLoopback } from '../../helpers/system/ports.js';
 import { configObject, fileSpec } from '../../helpers/world/baseline.js';
 import { folderWith } from '../support/files.js';
 import { newFolder, nlc, readReport } from '../support/nlc.js';
+import { startTunnel } from '../support/tunnel.js';
 import { until } from '../support/until.js';
 import { editCrd, started, startPlayground } from './playground.js';
-
-/** An HTTP proxy that leads only to the test's API server, and can be switched off. */
-async function startTunnel(server) {
-  const tunnel = { open: true, sockets: new Set(), refused: 0 };
-  const proxy = createServer().on('connect', (_, client) => {
-    if (!tunnel.open) return ((tunnel.refused += 1), client.destroy());
-    const upstream = connect(Number(new URL(server).port), '127.0.0.1');
-    client.write('HTTP/1.1 200 OK\r\n\r\n');
-    for (const [from, to] of [
-      [client, upstream],
-      [upstream, client],
-    ])
-      tunnel.sockets.add(from.on('error', () => to.destroy()).pipe(to));
-  });
-  const cut = () => ((tunnel.open = false), tunnel.sockets.forEach((socket) => socket.destroy()));
-  return Object.assign(tunnel, {
-    url: `http://127.0.0.1:${await listenOnLoopback(proxy)}`,
-    cut,
-    stop: () => (cut(), once(proxy.close(), 'close')),
-  });
-}
 
 describe('nlc observe', function () {
   this.timeout(300_000);
@@ -70,7 +46,7 @@ describe('nlc observe', function () {
   });
 
   it('misses nothing across an outage and an expired token, with an exec plugin, a proxy-url and two files', async () => {
-    const tunnel = await startTunnel(cluster.server);
+    const tunnel = await startTunnel(new URL(cluster.server).port);
     const credential = { apiVersion: 'client.authentication.k8s.io/v1', kind: 'ExecCredential' };
     const folder = folderWith({
       // The first token that it gives out is one that the server refuses.
@@ -93,7 +69,7 @@ describe('nlc observe', function () {
     await untilRolloutIsIn(out);
     observer.process.kill('SIGINT');
     const { exitCode, all } = await observer.process;
-    await tunnel.stop();
+    tunnel.close();
     expect(exitCode, all).to.equal(0);
     expect(readReport(out).requirements.find(({ id }) => id === 'drain/drain-ack-true').reason).to.equal(
       'held for 3 acknowledged drains',
@@ -135,7 +111,7 @@ describe('nlc observe', function () {
   });
 
   it('passes nothing when a Node came and went unseen, and still finds what a restart would have hidden', async () => {
-    const tunnel = await startTunnel(cluster.server);
+    const tunnel = await startTunnel(new URL(cluster.server).port);
     const clusters = [{ name: 'c', cluster: { ...cluster, 'proxy-url': tunnel.url } }];
     const file = join(
       folderWith({ config: kubeconfig({ ...context, clusters, users: [{ name: 'u', user: { token } }] }) }),
@@ -165,7 +141,7 @@ describe('nlc observe', function () {
     await roll('after-the-gap', 1);
     observer.process.kill('SIGINT');
     const { exitCode } = await observer.process;
-    await tunnel.stop();
+    tunnel.close();
     expect(exitCode).to.equal(3);
     expect(Object.values(verdictsIn(out))).to.deep.equal(
       Array(3).fill('observe/part-1: the harness broke: the watch on Node objects missed changes'),

@@ -7,7 +7,7 @@ export function folderWith(files: Record<string, string | Buffer>) {
   const folder = newFolder();
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content, { mode: String(content).startsWith('#!') ? 0o755 : 0o644 });
+    writeFileSync(join(folder, name), content, { mode: String(content.slice(0, 2)) === '#!' ? 0o755 : 0o644 });
   }
   return folder;
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
@@ -7,7 +7,7 @@ import { execaSync } from 'execa';
 import { Header } from 'tar';
 import { packageRoot } from '../../helpers/system/package.js';
 import { ownPlatform } from '../../targets/image/layout.js';
-import { newFolder } from './nlc.js';
+import { folderWith } from './files.js';
 
 export const sha256 = (content) => createHash('sha256').update(content).digest('hex');
 
@@ -100,10 +100,5 @@ export function referenceImage(): { folder: string; digest: string; program: str
     Env: [`PATH=${dirname(process.execPath)}`],
     WorkingDir: '/app',
   });
-  const folder = newFolder();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return (packed = { folder, digest: manifest.digest, program: bundle.text });
+  return (packed = { folder: folderWith(files), digest: manifest.digest, program: bundle.text });
 }
