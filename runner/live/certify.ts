@@ -16,6 +16,7 @@ import { headerEntry, type LiveScenario } from '../../helpers/world/scenario.js'
 import type { Catalogue } from '../catalogue.js';
 import type { Control, RunResult } from '../listener.js';
 import type { RunOptions } from '../options.js';
+import { judgedIn } from '../plan.js';
 import { conclude } from '../results/conclude.js';
 import { beginResults } from '../results/folder.js';
 import { liveHeader, liveTiming } from './plan.js';
@@ -47,9 +48,7 @@ export async function certify(options: RunOptions, catalogue: Catalogue, control
   const { connection, client, cluster, plan, scenarios } = live;
   const { facts } = catalogue;
   const timing = liveTiming(options);
-  const selected = catalogue.requirements.filter(
-    ({ id }) => !plan.requirements[id]?.skipped || plan.requirements[id].watched,
-  );
+  const selected = judgedIn(catalogue, plan);
 
   let deadEnd: string | undefined;
   const playOne = async (scenario: LiveScenario, folder: string, journal: Journal): Promise<void> => {
