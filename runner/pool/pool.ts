@@ -15,7 +15,7 @@ import type { Control, RunListener } from '../listener.js';
 import { type LabOptions, maxJobs } from '../options.js';
 import { explainFullDisk } from '../results/full-disk.js';
 import { ClusterPool } from './clusters.js';
-import { defaultJobs, hasRoom, jobsInMemory } from './size.js';
+import { defaultJobs, hasRoom } from './size.js';
 import { type Watching, Worker } from './worker.js';
 
 export interface PoolSetup extends Control<Pick<RunListener, 'note' | 'warn'>> {
@@ -153,7 +153,7 @@ export async function withWorkerPool(setup: PoolSetup, work: (pool: WorkerPool) 
     const size = Math.min(options.jobs ?? defaultJobs(targets, jobCount), jobCount, lab.mostClusters);
     pool = new WorkerPool(provider, size, { scratch, certificate }, { ...setup, signal }, (error) => over.abort(error));
     await tryFirstStarts(pool, setup);
-    void pool.growUpTo(Math.min(options.jobs ?? Math.min(jobsInMemory(), maxJobs), jobCount, lab.mostClusters));
+    void pool.growUpTo(Math.min(options.jobs ?? maxJobs, jobCount, lab.mostClusters));
     await work(pool);
   };
   try {

@@ -10,11 +10,8 @@ const lookMs = 1000;
 // With less to spare, a burst of one scenario would be another's stall.
 const idleCoresToGrow = 0.6;
 
-/** How many jobs the machine's memory, or the container's, can hold. */
-export function jobsInMemory(): number {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return Math.max(1, Math.floor(memory / bytesPerJob) - 1);
-}
+/** The machine's, or the container's. */
+const memory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** How many jobs play at a time without `--jobs`, before the machine has shown that it has room for more. */
 export function defaultJobs(targets: Target[], jobCount: number): number {
@@ -23,7 +20,8 @@ export function defaultJobs(targets: Target[], jobCount: number): number {
   const cores = availableParallelism();
   // A boot costs as much as a few quick scenarios, so a short run boots only on cores that would be idle.
   const worthBooting = Math.max(cores - 1, Math.ceil(jobCount / scenariosPerBoot));
-  return Math.min(slow ? mostAtFirst : Math.min(cores + 1, worthBooting, mostAtFirst), jobsInMemory());
+  const useful = slow ? mostAtFirst : Math.min(cores + 1, worthBooting, mostAtFirst);
+  return Math.max(1, Math.min(useful, Math.floor(memory() / bytesPerJob) - 1));
 }
 
 /** The CPU time that the whole machine has used. */
@@ -35,5 +33,7 @@ export async function hasRoom(): Promise<boolean> {
   const [busyBefore, startedAt] = [busyMs(), performance.now()];
   await sleep(lookMs, undefined, { ref: false });
   const idleCores = availableParallelism() - (busyMs() - busyBefore) / (performance.now() - startedAt);
-  return idleCores >= idleCoresToGrow && Math.min(freemem(), process.availableMemory()) >= 2 * bytesPerJob;
+  // A quarter of the memory stays the user's.
+  const spareBytes = Math.min(freemem(), process.availableMemory()) - memory() / 4;
+  return idleCores >= idleCoresToGrow && spareBytes >= bytesPerJob;
 }
