@@ -3,7 +3,7 @@ import { type Role, roles } from '../helpers/history/events.js';
 import { maxShards } from '../helpers/history/saved-run.js';
 import { isOutOfSpace } from '../helpers/system/disk.js';
 import { suiteVersion } from '../helpers/system/package.js';
-import { messageOf, SetupError } from '../helpers/system/setup-error.js';
+import { isSetupTrouble, messageOf } from '../helpers/system/setup-error.js';
 import { plainLines } from '../reports/terminal/text.js';
 import type { OverlayOptions } from '../runner/clock/overlay.js';
 import {
@@ -287,9 +287,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  const fromSystem = error instanceof Error && 'syscall' in error;
   if (error instanceof CommanderError) exitWith(error.exitCode === 0 ? 0 : 2);
-  else if (error instanceof SetupError || fromSystem) {
+  else if (isSetupTrouble(error)) {
     const remedy = isOutOfSpace(error) ? '. The disk is full: free some space, or name another folder with --out.' : '';
     console.error(`nlc: ${plainLines(messageOf(error))}${remedy}`);
     exitWith(2);

@@ -1,23 +1,15 @@
 import { seconds } from '../helpers/history/narrate.js';
 import type { Plan } from '../helpers/history/saved-run.js';
 import type { Finding } from '../helpers/verdicts/finding.js';
-import type { Verdict } from '../helpers/verdicts/requirement.js';
 import { doubtStories, eachLogOnce, failureStory } from '../reports/terminal/failure.js';
 import { Progress } from '../reports/terminal/progress.js';
 import { summary, whereToLook } from '../reports/terminal/summary.js';
 import { mark, plain } from '../reports/terminal/text.js';
+import { worstOf } from '../reports/wording.js';
 import type { Control, RunListener, RunResult } from '../runner/listener.js';
 import { onInterruption } from './interruption.js';
 
 export const warn = (warning: string): void => console.error(`warning: ${plain(warning)}`);
-
-function worstOf(findings: Finding[] | undefined): Verdict {
-  return (
-    (['fail', 'inconclusive', 'pass'] as const).find((verdict) =>
-      findings?.some((finding) => finding.verdict === verdict),
-    ) ?? 'inconclusive'
-  );
-}
 
 export const shardLabel = (shard: { index: number; count: number } | undefined): string =>
   shard ? ` (shard ${shard.index}/${shard.count})` : '';
@@ -38,7 +30,9 @@ export class Narrator {
       waiting: (scenario, goal) => this.progress.waiting(scenario, goal),
       failed: (failure) => this.tellFailure(failure),
       finished: (scenario, findings) =>
-        this.progress.print(`${mark(worstOf(findings))} ${scenario} ${this.progress.finish(scenario)}`),
+        this.progress.print(
+          `${mark(worstOf(findings ?? []) ?? 'inconclusive')} ${scenario} ${this.progress.finish(scenario)}`,
+        ),
       concluded: (result) => this.tellSummary(result),
       note: (line) => this.progress.print(plain(line)),
       warn,

@@ -21,6 +21,9 @@ export const unique = <T>(items: T[]): T[] => [...new Set(items)];
 export const having = <T extends { verdict: Verdict }>(results: T[], verdict: Verdict): T[] =>
   results.filter((result) => result.verdict === verdict);
 
+export const worstOf = (findings: { verdict: Verdict }[]): Verdict | undefined =>
+  (['fail', 'inconclusive', 'pass'] as const).find((verdict) => having(findings, verdict).length > 0);
+
 export const tally = (results: RequirementResult[]): string =>
   verdicts.map((verdict) => `${having(results, verdict).length} ${verdict}`).join(', ');
 

@@ -11,7 +11,7 @@ import { loadChosen } from './choose-target.js';
 import type { TargetRun } from './jobs/job.js';
 import { planFor, targetRun } from './lab.js';
 import type { Control, RunListener } from './listener.js';
-import type { LabOptions, RunOptions } from './options.js';
+import { assertFitsCluster, type LabOptions, type RunOptions } from './options.js';
 import { scenariosToRun, selectedIn, selection } from './plan.js';
 import { withWorkerPool, type WorkerPool } from './pool/pool.js';
 import { beginResults, prepareOutFolder } from './results/folder.js';
@@ -136,6 +136,7 @@ export async function selftest(
   options: SelftestOptions,
   control: Control<SelftestListener>,
 ): Promise<{ folder: string; results?: VariantResult[] }> {
+  assertFitsCluster(options);
   selection(catalogue, options.only);
   await labFor(options).assertUsable();
   const folder = prepareOutFolder(options.out);

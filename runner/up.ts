@@ -66,6 +66,10 @@ function newLogFolder(parent = 'results'): string {
 export async function startPlayground(options: UpOptions, say: (line: string) => void): Promise<Playground> {
   const catalogue = await loadCatalogue(options.suite);
   const target = chooseTarget(options, catalogue);
+  if (target.dialect)
+    throw new SetupError(
+      'nlc up simulates an OpenShift cluster, which a target with a dialect cannot serve. Use nlc dev, or nlc run --keep.',
+    );
   const shipments = Object.values(target.roles);
   const crds = crdSources(options.crds, [clusterVersions, ...target.kinds, ...customKinds(catalogue.facts)], shipments);
   const roles = Object.assign(

@@ -14,3 +14,7 @@ export function suggestion(wrong: string, known: readonly string[]): string {
   const near = nearest.endsWith(`/${wrong}`) || distance(wrong, nearest) <= Math.max(2, wrong.length / 3);
   return near || known.length > 12 ? `Did you mean ${nearest}?` : `Choose from: ${known.join(', ')}.`;
 }
+
+/** The user can correct it: a mistake in the input, or a call that the system refused. */
+export const isSetupTrouble = (error: unknown): error is Error =>
+  error instanceof SetupError || (error instanceof Error && 'syscall' in error);

@@ -105,10 +105,11 @@ export function forEvery<T>(
     : (excuse ?? inconclusive(`there was no ${noun}`));
 }
 
-/** The first failure, else the first that is inconclusive, else the first. */
+/** The first certain failure, else the first doubtful one, else the first that is inconclusive, else the first. */
 export function allOf(first: Outcome, ...others: Outcome[]): Outcome {
   const outcomes = [first, ...others];
   return (
+    outcomes.find((outcome) => outcome.verdict === 'fail' && !outcome.doubt) ??
     outcomes.find(({ verdict }) => verdict === 'fail') ??
     outcomes.find(({ verdict }) => verdict === 'inconclusive') ??
     first

@@ -10,13 +10,13 @@ import {
   clustersOf,
   digestCaveat,
   fakeHostsNotice,
-  having,
   hostsOf,
   profileLabel,
   scenariosOf,
   settingsOf,
   standInsOf,
   timingsOf,
+  worstOf,
 } from '../wording.js';
 import { scenarioAnchor } from './model.js';
 import { findingsIn } from './places.js';
@@ -25,12 +25,12 @@ import { type Props, Result } from './results.js';
 function Scenario({ report, scenario, index }: Props & { scenario: ScenarioSummary; index: number }): JSX.Element {
   const { id, title, durationMs, incomplete, faultsNotFired } = scenario;
   const findings = findingsIn(report, scenario);
-  const worst = (['fail', 'inconclusive', 'pass'] as const).find((verdict) => having(findings, verdict).length > 0);
   const facts = [seconds(durationMs), ...(report.runs.length > 1 ? clustersOf([scenario]) : [])];
   return (
     <details id={scenarioAnchor(index)}>
       <summary>
-        <Result is={worst ?? 'skipped'} /> {id.split('/')[0]}: {plain(title)} <small>{plain(facts.join(', '))}</small>
+        <Result is={worstOf(findings) ?? 'skipped'} /> {id.split('/')[0]}: {plain(title)}{' '}
+        <small>{plain(facts.join(', '))}</small>
       </summary>
       <ul class="findings">
         <li>

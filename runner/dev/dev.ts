@@ -5,7 +5,7 @@ import { labFor } from '../../clusters/lab.js';
 import type { Plan } from '../../helpers/history/saved-run.js';
 import { untilAborted } from '../../helpers/system/abort.js';
 import { loopbackCertificate } from '../../helpers/system/certificate.js';
-import { SetupError } from '../../helpers/system/setup-error.js';
+import { isSetupTrouble, SetupError } from '../../helpers/system/setup-error.js';
 import { locateTarget } from '../../targets/built-in.js';
 import { Layers } from '../../targets/layers.js';
 import { type Catalogue, loadCatalogue } from '../catalogue.js';
@@ -126,8 +126,7 @@ class Session {
   }
 
   private refuse(error: unknown): void {
-    const isFromSystem = error instanceof Error && 'syscall' in error;
-    if (!(error instanceof SetupError) && !isFromSystem) throw error;
+    if (!isSetupTrouble(error)) throw error;
     this.control.listener.refused?.(error.message);
   }
 }

@@ -37,10 +37,7 @@ export interface ExploreListener extends RunListener {
   searched?(exploration: Exploration): void;
 }
 
-export async function explore(
-  options: ExploreOptions & { disturbances?: number },
-  control: Control<ExploreListener>,
-): Promise<RunResult> {
+export async function explore(options: ExploreOptions, control: Control<ExploreListener>): Promise<RunResult> {
   const { listener } = control;
   const { shard, budget } = options;
   assertFitsCluster(options);

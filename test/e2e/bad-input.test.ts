@@ -9,6 +9,16 @@ const runMine = 'run --target t.yaml --only drain/recordons --jobs 1';
 
 const mistakes = [
   ['a wrong flag', 'run --tagret x', `error: unknown option '--tagret'\n(Did you mean --target?)${usage}`],
+  [
+    'a flag for another cluster in the self-test',
+    'selftest --kind-name a',
+    'nlc: --kind-name is for --cluster kind. Leave it out, or choose that cluster.',
+  ],
+  [
+    'a dialect in the playground',
+    'up --target reference-dialect',
+    'nlc: nlc up simulates an OpenShift cluster, which a target with a dialect cannot serve. Use nlc dev, or nlc run --keep.',
+  ],
   ['a wrong command', 'rnu', `error: unknown command 'rnu'\n(Did you mean run?)${usage}`],
   [
     'a number out of range',

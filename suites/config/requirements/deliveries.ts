@@ -13,6 +13,7 @@ import { isDone, poolOf } from '../../../helpers/openshift/pools.js';
 import { eventually } from '../../../helpers/verdicts/liveness.js';
 import { fail, inClause, inconclusive, type Outcome } from '../../../helpers/verdicts/requirement.js';
 import { configChanges } from './sequences.js';
+import { isDegraded } from '../../../helpers/openshift/pools.js';
 
 /** Those that hold all that is compared. */
 export const inspectionsIn = (history: History, node?: string): PlacedHostEvent[] =>
@@ -88,11 +89,15 @@ export function delivered(history: History, node: string, since: number): Outcom
     since,
     shortfall(cluster) {
       const shortfall = hostsShortfall([node])(cluster);
-      const { state, reason = 'no reason' } = cluster.get('Node', node) ?? {};
+      const facts = cluster.get('Node', node);
       // A node that failed stays cordoned, but that is not what went wrong.
-      const isFailing = state === 'Degraded' || state === 'Unreconcilable';
-      if (isFailing)
-        return { kind: 'Node', key: node, clause: 'degraded', reason: `${node} stayed ${state}: ${reason}` };
+      if (facts && isDegraded(facts))
+        return {
+          kind: 'Node',
+          key: node,
+          clause: 'degraded',
+          reason: `${node} stayed ${facts.state}: ${facts.reason ?? 'no reason'}`,
+        };
       return shortfall;
     },
     witness: `${node} got its config`,

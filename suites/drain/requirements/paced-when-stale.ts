@@ -23,6 +23,6 @@ export const pacedWhenStale = requirement({
         `no reply to ${history.header.dialect ? 'an admission' : 'a write of desiredConfig'} was lost`,
       );
     const outcome = pacing(history);
-    return outcome.verdict === 'fail' ? fail(outcome.reason, lost, ...outcome.evidence) : outcome;
+    return outcome.verdict === 'fail' ? { ...outcome, ...fail(outcome.reason, lost, ...outcome.evidence) } : outcome;
   },
 });

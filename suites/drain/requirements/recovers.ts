@@ -40,7 +40,10 @@ export const recovers = requirement({
       witness: `${counted(requests.length, 'request')} ended with ${history.header.dialect ? 'every node back in service' : 'every pool Updated'}`,
     });
     if (outcome.verdict === 'fail')
-      return fail(outcome.reason, ...leadUp(history, requests, outcome.evidence), ...outcome.evidence);
+      return {
+        ...outcome,
+        ...fail(outcome.reason, ...leadUp(history, requests, outcome.evidence), ...outcome.evidence),
+      };
     const served = requests.some(({ key }) => history.final.get('Node', key));
     return served ? outcome : inconclusive('every node that made a request is gone');
   },

@@ -32,7 +32,7 @@ function statesBetween(history: History, from: number, to: number): Snapshot[] {
   return [from, ...changes.map(({ rv }) => rv).filter((rv) => rv > from && rv <= to)].map((rv) => history.at(rv));
 }
 
-/** One fault that hits again and again is an outage, which an operator may report. */
+/** More than one failed request is an outage, which an operator may report. */
 function hadOutage(history: History, { event }: Report): boolean {
   const hits = history
     .of('request')
