@@ -31,6 +31,8 @@ const victims: Record<string, (member: Member) => boolean> = {
 const stallMs = 10_000;
 const [moments = 20, seed = 1] = process.argv.slice(2).map(Number);
 const scratch = Scratch.create();
+// An exit resumes what is stopped, and a signal would not.
+for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => process.exit(3));
 
 function eventsIn(out: string): number {
   if (!existsSync(join(out, 'scenarios'))) return 0;
@@ -64,9 +66,12 @@ async function play(
   const run = execa(process.execPath, [join(packageRoot, 'bin/nlc.js'), 'run', ...flags], { reject: false });
   while (stall && run.exitCode === null && eventsIn(out) < stall.events) await sleep(10);
   const members = stall && run.exitCode === null ? processTree(run.pid ?? 0).filter(victims[stall.victim]) : [];
+  const resume = (): void => signal(members, 'SIGCONT');
+  process.on('exit', resume);
   signal(members, 'SIGSTOP');
   if (members.length > 0) await sleep(stallMs);
-  signal(members, 'SIGCONT');
+  resume();
+  process.off('exit', resume);
   await run;
   const { requirements } = JSON.parse(readFileSync(join(out, 'report.json'), 'utf8'));
   const { verdict, reason } = requirements.find(({ id }) => id === requirement);

@@ -5,6 +5,7 @@ import { notSelected, type Plan, plannedScenarios, planOpening } from '../helper
 import { SetupError } from '../helpers/system/setup-error.js';
 import type { Requirement } from '../helpers/verdicts/requirement.js';
 import type { AnyScenario, Scenario } from '../helpers/world/scenario.js';
+import { longestScenarios } from '../suites/longest.js';
 import type { Target } from '../targets/target.js';
 import { type Catalogue, judging } from './catalogue.js';
 import { dialectSkip, fitting } from './dialect-plan.js';
@@ -105,14 +106,23 @@ export const judgedIn = ({ requirements }: Catalogue, plan: Plan): Requirement[]
     ({ id }) => plan.requirements[id] && (!plan.requirements[id].skipped || plan.requirements[id].watched),
   );
 
+/** The longest come first. */
 export function scenariosToRun({ scenarios }: Catalogue, plan: Plan): Scenario[] {
   const planned = plannedScenarios(plan);
-  return scenarios
-    .filter(({ id }) => planned.includes(id))
-    .sort((a, b) => Number(b.slow ?? false) - Number(a.slow ?? false));
+  // A failure mostly shows when a wait expires, and at a faster clock it is played twice.
+  const failing = Object.entries(plan.target.expectedFailures).flatMap(
+    ([id, expected]) => expected.scenarios ?? plan.requirements[id]?.scenarios ?? [],
+  );
+  const rank = ({ id, slow }: Scenario): number =>
+    failing.includes(id) || slow
+      ? -1
+      : longestScenarios.includes(id)
+        ? longestScenarios.indexOf(id)
+        : longestScenarios.length;
+  return scenarios.filter(({ id }) => planned.includes(id)).sort((a, b) => rank(a) - rank(b));
 }
 
-/** Dealt in turn, the slow ones first, so that shards take about as long and each knows its part without the others. */
+/** Dealt in turn, the long ones first, so that shards take about as long and each knows its part without the others. */
 function shardOf(catalogue: Catalogue, plan: Plan, { index, count }: Shard): Plan['shard'] {
   const own = scenariosToRun(catalogue, plan).filter((_, position) => position % count === index - 1);
   return { index, count, scenarios: own.map(({ id }) => id) };

@@ -14,6 +14,7 @@ import { asDryRun, isWrite, requestInfo, type RequestInfo } from '../kube/reques
 import { type ApiRequest, type Connection, openRequest, readBody } from '../kube/transport.js';
 import type { Certificate } from '../system/certificate.js';
 import { listenOnLoopback } from '../system/ports.js';
+import { Stopwatch } from '../system/stopwatch.js';
 import { factsChangedBy, isRehearsedRemoval } from './dry-run.js';
 import { FloodGuard, type FloodLimits } from './flood-guard.js';
 import { RefusalLog } from './refusal-log.js';
@@ -52,6 +53,8 @@ export class FaultProxy {
   readonly heardFrom = new Set<Role>();
   /** By node name. A write to that node waits for it before the commit, and its reply after, with the new version. */
   readonly aroundNodeWrites = new Map<string, (rv?: number) => Promise<void>>();
+  /** Runs while the API server owes a role an answer. */
+  readonly answerTime = new Stopwatch();
   port = 0;
   private readonly server: Http2SecureServer;
   private readonly guard: FloodGuard;
@@ -155,8 +158,8 @@ export class FaultProxy {
       info.resource === 'nodes' && isWrite(info.verb) ? this.aroundNodeWrites.get(info.name ?? '') : undefined;
     await around?.();
     this.log.assertOpen();
-    const upstream = await openRequest(this.upstream, request);
-    const body = await readBody(upstream);
+    const upstream = await this.answerTime.during(openRequest(this.upstream, request));
+    const body = await this.answerTime.during(readBody(upstream));
     const status = upstream.statusCode ?? 502;
     this.guard.count(caller.role, info, status, body);
     const rv = this.log.record({

@@ -54,6 +54,7 @@ export class Harness extends Recording {
       () => this.waits.wake(),
       env,
     );
+    this.waits.answerTime = this.apiProxy.answerTime;
   }
 
   override async start(): Promise<void> {

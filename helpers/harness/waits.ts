@@ -32,6 +32,8 @@ const longestSleepMs = 2 ** 31 - 1;
 const harnessMs = 60_000;
 const quietRounds = 5;
 const lingerRounds = 5;
+// A target that polls without a pause always waits for an answer.
+const mostSettlesMadeUp = 4;
 // A look at the cluster takes milliseconds. When it takes a fifth of `timing.progress`, no target could be in time.
 const slowLooksPerWaitCap = 150;
 
@@ -51,6 +53,8 @@ export class Waits implements Hindrances {
   skipsAfterExpiry = false;
   /** Unset under a debugger: what is owed is then awaited for as long as it takes. */
   hasDeadlines = true;
+  /** How long the target has waited for the API server so far, where that is known. */
+  answerTime: { readonly ms: number } = { ms: 0 };
   private readonly hindrances = new Set<{ description: string }>();
   private readonly sleepers = new Set<() => void>();
   private clockRestartedAt = 0;
@@ -172,13 +176,20 @@ export class Waits implements Hindrances {
     const { history, stopped } = this.context;
     this.context.announce('the target to settle');
     const since = await this.context.sync();
-    const deadline = this.clock.now() + history.header.timing.settleMs;
+    const { settleMs } = history.header.timing;
+    const [end, waitedBefore] = [this.clock.now() + settleMs, this.answerTime.ms];
+    // On a busy machine a target spends most of its time waiting for answers, and that time is not its own.
+    const waited = (): number => Math.min(this.answerTime.ms - waitedBefore, mostSettlesMadeUp * settleMs);
     let rv: number;
+    let madeUp: number;
     // A stall that began just now shows only once the cluster has been asked.
     do {
-      await sleep(this.timeUntil(deadline), undefined, { signal: stopped });
+      do {
+        madeUp = waited();
+        await sleep(this.timeUntil(end + madeUp), undefined, { signal: stopped });
+      } while (waited() - madeUp > shortestSleepMs);
       rv = await this.context.sync();
-    } while (this.clock.now() < deadline);
+    } while (this.clock.now() < end + madeUp);
     history.record({ type: 'settled', since, rv });
   }
 

@@ -63,6 +63,22 @@ describe('a wait', () => {
     expect(seen).to.deep.equal([2, 4, 6, 8, 10, 12]);
   });
 
+  for (const [waitedMs, endsAt] of [
+    [6, 18],
+    [1000, 52],
+  ])
+    it(`makes up for ${waitedMs} ms that the target waited for answers, up to four settles`, async () => {
+      const [story, time] = [new Story(), { now: 0 }];
+      const waits = waitsOn(story, time, () => (time.now += 2));
+      waits.answerTime = {
+        get ms() {
+          return time.now > 2 ? waitedMs : 0;
+        },
+      };
+      await waits.settle();
+      expect(time.now).to.equal(endsAt);
+    });
+
   async function expiryAfter(commands) {
     const [story, time] = [new Story(), { now: 0 }];
     const waits = waitsOn(story, time);

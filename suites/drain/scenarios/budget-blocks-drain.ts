@@ -5,7 +5,6 @@ import { respectsBudgets } from '../requirements/respects-budgets.js';
 
 export const budgetBlocksDrain = scenario('a disruption budget blocks the drain', {
   judges: [respectsBudgets, recovers, honoursGrace],
-  slow: true,
   inDialects: ['drained'],
   async run({ workers, workloads, faults, settle, allow }) {
     const [node, other] = await workers.addNodes(2);

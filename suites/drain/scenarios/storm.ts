@@ -8,7 +8,6 @@ import { recovers } from '../requirements/recovers.js';
 export const storm = scenario('a storm of timeouts hits masters and workers', {
   judges: [recovers, maxUnavailable],
   needs: ['api-faults'],
-  slow: true,
   inDialects: ['drained'],
   async run({ masters, workers, faults, size, shuffle, untilUpdated, dialect }) {
     const nodes = (await Promise.all([masters.addNodes(3), workers.addNodes(size)])).flat();

@@ -4,7 +4,6 @@ import { oneReboot } from '../requirements/one-reboot.js';
 export const threeHostsRoll = scenario('a change rolls over three hosts', {
   judges: [oneReboot],
   needs: ['fake-hosts'],
-  slow: true,
   async run({ workers, fleet }) {
     const set = await fleet.addMachineSet();
     for (const node of await set.scale(3)) await node.addPod();

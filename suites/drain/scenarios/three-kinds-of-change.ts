@@ -5,7 +5,6 @@ import { oneReboot } from '../requirements/one-reboot.js';
 export const threeKindsOfChange = scenario('a file, a kernel argument and the OS image change in turn', {
   judges: [oneReboot],
   needs: ['fake-hosts'],
-  slow: true,
   async run({ workers, fleet }) {
     await fleet.addHost();
     await fleet.untilAtRest();

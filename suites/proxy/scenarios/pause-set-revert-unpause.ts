@@ -3,7 +3,6 @@ import { revertNoMaintenance } from '../requirements/revert-no-maintenance.js';
 
 export const pauseSetRevertUnpause = scenario('pause, set a proxy, revert, unpause', {
   judges: [revertNoMaintenance],
-  slow: true,
   async run({ proxy, masters, workers, pauseAll, unpauseAll, settle }) {
     await proxy.addThreeNodes();
     await pauseAll();

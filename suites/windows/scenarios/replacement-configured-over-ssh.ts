@@ -5,7 +5,6 @@ import { logsInWithNewKey } from '../requirements/logs-in-with-new-key.js';
 export const replacementConfiguredOverSsh = scenario('a replacement must be configured over SSH', {
   judges: [logsInWithNewKey, keepsPrivateKey],
   needs: ['fake-hosts'],
-  slow: true,
   async run({ windows }) {
     await windows.addSet(1);
     windows.useBareInstances();
