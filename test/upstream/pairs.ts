@@ -40,6 +40,12 @@ export const pairs: { broken: string; fixed: string; requirement: string; reason
     reason: /the controller's Deployment has no HTTP_PROXY/,
   },
   {
+    broken: 'revert-37af0cc48',
+    fixed: '1eaebf15e',
+    requirement: 'windows/waits-for-boot',
+    reason: /was deleted after its host had refused the key while it booted/,
+  },
+  {
     broken: '233b298a3-parent',
     fixed: '233b298a3',
     requirement: 'scale/daemon-stays-up',
