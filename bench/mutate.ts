@@ -10,7 +10,7 @@ import { builtInCatalogue as catalogue } from '../runner/catalogue.js';
 import { loadChosen, standIn } from '../runner/choose-target.js';
 import { defaultNodes, runDefaults } from '../runner/options.js';
 import { withWorkerPool, type WorkerPool } from '../runner/pool/pool.js';
-import { buildMutants, type Mutant, writeMutants, writeTracer } from './support/mutants.js';
+import { buildMutants, type Mutant, writeMain } from './support/mutants.js';
 
 interface Trace {
   scenario: string;
@@ -33,20 +33,26 @@ const runOf = (target = standIn()) => ({
 });
 const runWith = (main: string) => runOf(loadChosen({ target: 'reference', set: [`main=${main}`] }, catalogue));
 
-/** Ends at the first failure. Undefined when the worker broke. */
-async function play(pool: WorkerPool, id: string, run: ReturnType<typeof runOf>): Promise<Finding[] | undefined> {
+/** Ends at the first failure. `findings` is undefined when the worker broke. */
+async function play(
+  pool: WorkerPool,
+  id: string,
+  mutants: Mutant[],
+): Promise<{ findings?: Finding[]; reaches: Set<string> }> {
+  const folder = scratch.folder('mutant');
+  const [main, reached] = [join(folder, 'main.mjs'), join(folder, 'reached')];
+  writeMain(main, program, reached, mutants);
   const failed = new AbortController();
   const watching = { signal: failed.signal, failed: () => failed.abort() };
-  return (await pool.play({ type: 'scenario', id, run, selected }, watching))?.findings;
+  const result = await pool.play({ type: 'scenario', id, run: runWith(main), selected }, watching);
+  return { findings: result?.findings, reaches: new Set(readFileSync(reached, 'utf8').split('\n')) };
 }
 
 async function trace(pool: WorkerPool, { id }: { id: string }): Promise<Trace> {
-  const folder = scratch.folder('trace');
-  writeTracer(join(folder, 'main.mjs'), program, join(folder, 'reached'));
   const startedAt = performance.now();
-  const failure = (await play(pool, id, runWith(join(folder, 'main.mjs'))))?.find(({ verdict }) => verdict === 'fail');
+  const { findings, reaches } = await play(pool, id, []);
+  const failure = findings?.find(({ verdict }) => verdict === 'fail');
   if (failure) throw new Error(`the unchanged reference fails ${failure.requirement} in ${id}: ${failure.reason}`);
-  const reaches = new Set(readFileSync(join(folder, 'reached'), 'utf8').split('\n'));
   return { scenario: id, ms: performance.now() - startedAt, reaches };
 }
 
@@ -63,16 +69,19 @@ function settle(mutant: Mutant, fate: 'caught' | 'doubted' | 'survived', by: str
 
 /**
  * Most mutants pass most scenarios, so they play together, and a group that does not pass is halved. Only a mutant that
- * fails alone is caught. One may hide another, which can only add survivors.
+ * fails alone is caught. Those whose code another one kept from running play again. One may still undo another's
+ * effect, which can only add survivors.
  */
 async function search(pool: WorkerPool, scenario: string, mutants: Mutant[]): Promise<void> {
   const group = mutants.filter((mutant) => !fates.has(mutant));
   const [first, second] = group;
   if (!first) return;
-  const main = join(scratch.folder('mutant'), 'main.mjs');
-  writeMutants(main, program, group);
-  const findings = await play(pool, scenario, runWith(main));
-  if (findings?.every(({ verdict }) => verdict === 'pass')) return;
+  const { findings, reaches } = await play(pool, scenario, group);
+  if (findings?.every(({ verdict }) => verdict === 'pass')) {
+    const hidden = group.filter(({ id }) => !reaches.has(id));
+    if (hidden.length < group.length) await search(pool, scenario, hidden);
+    return;
+  }
   if (second) {
     const halves = [group.slice(0, group.length / 2), group.slice(group.length / 2)];
     await Promise.all(halves.map((half) => search(pool, scenario, half)));

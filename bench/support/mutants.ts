@@ -98,23 +98,20 @@ export async function buildMutants(outfile: string): Promise<Mutant[]> {
   });
 }
 
-/** Writes a `main` that runs the program with these mutants switched on. */
-export function writeMutants(main: string, program: string, mutants: Mutant[]): void {
-  const ids = JSON.stringify(mutants.map(({ id }) => id));
-  writeFileSync(
-    main,
-    `globalThis.__stryker__ = { active: new Set(${ids}) };\nawait import(${JSON.stringify(program)});`,
-  );
-}
-
-/** Writes a `main` that runs it unchanged, and adds the id of each mutant whose code it reaches to a file. */
-export function writeTracer(main: string, program: string, trace: string): void {
+/**
+ * Writes a `main` that runs the program with these mutants switched on. It adds to the file `trace` the id of each
+ * mutant whose code it reaches.
+ */
+export function writeMain(main: string, program: string, trace: string, mutants: Mutant[]): void {
   writeFileSync(trace, '');
   writeFileSync(
     main,
     `import { appendFileSync } from 'node:fs';
-const set = (seen, id) => (seen[id] ||= !appendFileSync(${JSON.stringify(trace)}, id + '\\n'));
-globalThis.__stryker__ = { mutantCoverage: { static: new Proxy({}, { set }), perTest: {} } };
+const note = (seen, id) => (seen[id] ||= !appendFileSync(${JSON.stringify(trace)}, id + '\n'));
+const [on, seen] = [new Set(${JSON.stringify(mutants.map(({ id }) => id))}), {}];
+globalThis.__stryker__ = on.size > 0
+  ? { active: { has: (id) => on.has(id) && note(seen, id) } }
+  : { mutantCoverage: { static: new Proxy({}, { set: note }), perTest: {} } };
 await import(${JSON.stringify(program)});`,
   );
 }

@@ -15,6 +15,7 @@ import { revertNoMaintenance } from './requirements/revert-no-maintenance.js';
 import { revertRestores } from './requirements/revert-restores.js';
 import { daemonSetWriteTimesOut } from './scenarios/daemon-set-write-times-out.js';
 import { eachProxyField } from './scenarios/each-proxy-field.js';
+import { failedNodePaused } from './scenarios/failed-node-paused.js';
 import { leaderDies } from './scenarios/leader-dies.js';
 import { pauseSetRevertUnpause } from './scenarios/pause-set-revert-unpause.js';
 import { pausedMasterFallsBehind } from './scenarios/paused-master-falls-behind.js';
@@ -47,6 +48,7 @@ export const proxy: Suite = {
   ],
   scenarios: [
     pausedMidRollout,
+    failedNodePaused,
     twoChangesWhilePaused,
     setAndRevert,
     pauseSetRevertUnpause,

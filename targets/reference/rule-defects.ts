@@ -23,6 +23,7 @@ export const ruleDefects = {
   'keep-first-reason': ['scale/degraded-says-why', "keeps a condition's message for as long as its status stays"],
   'stamp-status': ['scale/comes-to-rest', "stamps the time into the pool's status, which wakes it again"],
   'finish-rollout-when-paused': ['proxy/paused-holds', 'looks at a pause only before a rollout begins'],
+  'rescue-when-paused': ['proxy/paused-holds', 'sends a failed node of a paused pool to its new target'],
   'drop-no-proxy': ['proxy/reconfigures', 'leaves noProxy out of the ControllerConfig'],
   'degrade-on-timeout': ['proxy/degraded-for-cause', 'reports Degraded as soon as one write fails'],
   'degrade-for-workers': ['proxy/degraded-for-cause', 'reports Degraded for any paused pool that is behind'],

@@ -2,6 +2,7 @@ import type { Defect } from './defects.js';
 
 /** The scenario that shows a defect, where that is not its requirement's first. The self-test plays it first. */
 export const shownIn: Partial<Record<Defect, string>> = {
+  'rescue-when-paused': 'proxy/a-pool-is-paused-after-a-node-has-failed-its-update',
   'ack-terminating-pods': 'drain/an-evicted-pod-is-slow-to-terminate',
   'trust-cached-cordon': 'drain/drain-is-requested-while-the-watch-is-behind',
   'remember-abandoned-drain': 'drain/a-drain-follows-an-abandoned-one',

@@ -89,6 +89,10 @@ describe("a fake host's commands", () => {
       'reboot 0',
     ],
     ["systemd-run sh -c 'echo systemctl reboot'", 'unknown 0'],
+    ['systemctl enabel kdump.service', 'read 1 Unknown command verb enabel.'],
+    ['systemctl preset-all', 'unknown 0'],
+    ['rpm-ostree karg --append=a', "read 1 error: Unknown command 'karg'"],
+    ['rpm-ostree install vim', 'unknown 0'],
   ]);
 
   it('start no unit that requires one which the host lacks', async () => {

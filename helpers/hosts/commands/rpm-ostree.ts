@@ -107,8 +107,15 @@ const verbs = new Map<string, [known: string, act: (state: HostState, flags: Fla
   ['cleanup', ['base|b pending|p rollback|r repomd|m', cleanup]],
 ]);
 
+/** What these would do to a host is not known here. */
+const otherVerbs =
+  `apply-live cancel compose coreos-rootfs db deploy ex finalize-deployment initramfs initramfs-etc install
+  override pkg-add pkg-remove refresh-md reload remove reset rollback rpm search start-daemon uninstall unlock update
+  upgrade usroverlay`.split(/\s+/);
+
 export const rpmOstree: Program = ([verb = '', ...args], state) => {
   if (verb === '--version') return answer("rpm-ostree:\n Version: '2025.6'\n Features:\n  - container\n");
   const [known, act] = verbs.get(verb) ?? [];
+  if (!act && !verb.startsWith('-') && !otherVerbs.includes(verb)) return refusal(`error: Unknown command '${verb}'`);
   return act && withFlags(args, `${known} quiet|q`, (flags) => act(state, flags));
 };

@@ -105,6 +105,15 @@ const withUnits = new Map<string, [known: string, act: Verb]>([
   ),
 ]);
 
+/** The other verbs of systemd 252. What they would do to a host is not known here. */
+const otherVerbs =
+  `list-automounts list-sockets list-timers is-failed help list-dependencies try-reload-or-restart isolate
+  kill clean freeze thaw set-property bind mount-image service-log-level service-log-target reset-failed preset-all link
+  revert add-wants add-requires edit get-default set-default list-machines list-jobs cancel show-environment
+  set-environment unset-environment import-environment daemon-reexec log-level log-target service-watchdogs
+  is-system-running default rescue emergency halt poweroff kexec exit switch-root suspend hibernate hybrid-sleep
+  suspend-then-hibernate check condreload condrestart condstop force-reload reload-or-try-restart`.split(/\s+/);
+
 export const systemctl: Program = (args, { units }) =>
   withFlags(
     args,
@@ -117,6 +126,7 @@ export const systemctl: Program = (args, { units }) =>
       if (verb === 'list-unit-files')
         return withFlags(args, `${everywhere} ${ofQueries}`, (flags) => listUnitFiles(names, units, flags));
       const [known, act] = withUnits.get(verb) ?? [];
+      if (!act && !otherVerbs.includes(verb)) return refusal(`Unknown command verb ${verb}.`);
       return (
         act &&
         withFlags(args, `${everywhere} ${known}`, (flags) =>

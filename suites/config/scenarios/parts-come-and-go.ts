@@ -34,12 +34,15 @@ export const unitsChange = scenario('units are enabled, disabled, masked and rem
   judges: [hostMatches],
   needs: ['fake-hosts'],
   async run(world) {
+    const keptMask = osUnit('iscsid.service', { mask: true });
     await hostWith(world, [
+      keptMask,
       unit('nlc-a.service', 'first'),
       dropIn('nlc-a.service', '10-x.conf', 'first'),
       unit('nlc-b.service', 'first', false),
     ]);
     const changed = specOf(
+      keptMask,
       unit('nlc-a.service', 'first', false),
       dropIn('nlc-a.service', '20-y.conf', 'second'),
       unit('nlc-b.service', 'second'),
