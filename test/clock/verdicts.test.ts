@@ -40,7 +40,7 @@ describe('a run at a faster clock', () => {
     const { verdict, reason, findings } = resultFor(report, uncordon);
     expect([report.exitCode, verdict]).to.deep.equal([3, 'inconclusive']);
     expect(reason).to.match(/while it was cordoned at clock rate 10, but no replay at rate 1 has shown it again$/);
-    expect(findings[0].evidence).to.not.be.empty;
+    expect(findings[0].evidence).to.have.length.above(0);
   });
 
   it('fails what the replay repeats, and doubts what it does not', () => {
