@@ -107,7 +107,7 @@ export function writeMain(main: string, program: string, trace: string, mutants:
   writeFileSync(
     main,
     `import { appendFileSync } from 'node:fs';
-const note = (seen, id) => (seen[id] ||= !appendFileSync(${JSON.stringify(trace)}, id + '\n'));
+const note = (seen, id) => (seen[id] ||= !appendFileSync(${JSON.stringify(trace)}, id + '\\n'));
 const [on, seen] = [new Set(${JSON.stringify(mutants.map(({ id }) => id))}), {}];
 globalThis.__stryker__ = on.size > 0
   ? { active: { has: (id) => on.has(id) && note(seen, id) } }
