@@ -184,6 +184,16 @@ export class FakeHost {
     });
   }
 
+  /** As if an administrator had rebased the host and rebooted it. The daemon stays down until it is started. */
+  async bootImageByHand(image: string): Promise<void> {
+    const { state } = this;
+    await this.daemon.kill('reboot');
+    const event = { what: 'edit', edited: 'deployment', detail: `it was booted into ${image} by hand` } as const;
+    await this.record.byHand(this.tree, event, () => {
+      state.booted = { ...state.booted, image };
+    });
+  }
+
   /** SIGKILL just before each command that would change the host. The daemon starts again at once. */
   killDaemonAtEachChange(): Fault {
     return this.commands.interruptEachChange(`the daemon on ${this.name}: killed at each change`, async () => {

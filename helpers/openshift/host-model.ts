@@ -32,8 +32,11 @@ function unitDifferences(
       : found.enabled?.includes(subject)
         ? 'enabled'
         : 'disabled';
-    // A unit that is not asked for is as the OS has it. One that is neither enabled nor disabled may be either.
-    const enabled = unit || rendered?.units?.[subject] ? unit?.enabled : (own?.enabled?.includes(subject) ?? false);
+    const [renderedUnit, byOs] = [rendered?.units?.[subject], own?.enabled?.includes(subject) ?? false];
+    // A unit that is not asked for is as the OS has it, and a drop-in does not switch it off. Any other unit that is
+    // neither enabled nor disabled may be either.
+    const isUndecided = [unit, renderedUnit].every((one) => one?.enabled === undefined && !one?.mask);
+    const enabled = (!unit && !renderedUnit) || (byOs && isUndecided) ? byOs : unit?.enabled;
     const wanted = unit?.mask ? 'masked' : enabled === undefined ? undefined : enabled ? 'enabled' : 'disabled';
     if (wanted ? state === wanted : state !== 'masked') return [];
     return { subject, clause: 'unit', text: `has ${subject} ${state}${wanted ? `, not ${wanted}` : ''}` };

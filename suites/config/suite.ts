@@ -23,7 +23,7 @@ import { partsComeAndGo, unitsChange } from './scenarios/parts-come-and-go.js';
 import { proxyChanges } from './scenarios/proxy-changes.js';
 import { sourceMoves, sourcesChange } from './scenarios/sources-change.js';
 import { targetDeleted } from './scenarios/target-deleted.js';
-import { changeHalfMade, rhelHostUpdated } from './scenarios/unusual-hosts.js';
+import { changeHalfMade, imageAlreadyBooted, rhelHostUpdated } from './scenarios/unusual-hosts.js';
 import { addAndRemove } from './workload.js';
 
 export const config: Suite = {
@@ -57,6 +57,7 @@ export const config: Suite = {
     degradedNodeReverted,
     rhelHostUpdated,
     changeHalfMade,
+    imageAlreadyBooted,
     killedAtEachCommand,
     fileDrifts,
     keysChange,

@@ -61,6 +61,16 @@ describe('config/host-matches', () => {
       expect(updated({ ...right, ...wrong }).outcome(hostMatches)).to.equal(`fail: a reports Done, but ${text}`);
     });
 
+  it('wants a unit of the OS to stay enabled when a config only adds to it, and leaves a new unit open', () => {
+    const undecided = { ...common, units: { 'sshd.service': {}, 'a.service': {} } };
+    for (const enabled of [['a.service'], []])
+      expect(updated({ ...common, enabled }, updating(undecided)).outcome(hostMatches)).to.match(/^pass/);
+    const story = updating(undecided);
+    story.arrive();
+    story.find({ ...common, disabled: ['sshd.service'] });
+    expect(story.outcome(hostMatches)).to.equal('fail: a reports Done, but has sshd.service disabled, not enabled');
+  });
+
   it('fails what is left of a removed MachineConfig', () => {
     const story = updated(right);
     story.admin.delete('MachineConfig', 'b');

@@ -125,6 +125,12 @@ describe('proxy/reaches-daemons', () => {
     expect(outcomeOfExpiry(reachesDaemons)).to.equal("fail: the daemon's DaemonSet does not exist");
   });
 
+  it('fails an operator that has no DaemonSet before any proxy is set, once its time is up', () => {
+    story.operator.delete('DaemonSet', daemonSetKey);
+    expect(story.outcome(reachesDaemons)).to.match(/^inconclusive/);
+    expect(outcomeOfExpiry(reachesDaemons)).to.equal("fail: the daemon's DaemonSet does not exist");
+  });
+
   it('is inconclusive when a pool was not paused', () => {
     story.admin.create('MachineConfigPool', 'master');
     story.propagate(proxy1);

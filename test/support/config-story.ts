@@ -48,14 +48,14 @@ export class ConfigStory extends HostStory {
     this.report('a', 'Done', this.facts('MachineConfigPool', 'worker').target);
   }
 
-  /** The host has its own things, the base's file, and these. */
-  find({ files = {}, kernelArguments = [], enabled = [], ...found } = {}) {
+  /** The host has its own things, but for the units `disabled`, the base's file, and these. */
+  find({ files = {}, kernelArguments = [], enabled = [], disabled = [], ...found } = {}) {
     this.inspect('a', {
       keys: [],
       ...found,
       files: JSON.parse(JSON.stringify({ ...own.files, ...ConfigStory.base.files, ...files })),
       kernelArguments: [...own.kernelArguments, ...kernelArguments],
-      enabled: [...own.enabled, ...enabled],
+      enabled: [...own.enabled, ...enabled].filter((name) => !disabled.includes(name)),
     });
   }
 

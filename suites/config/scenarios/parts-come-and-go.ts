@@ -47,6 +47,7 @@ export const unitsChange = scenario('units are enabled, disabled, masked and rem
       dropIn('nlc-a.service', '20-y.conf', 'second'),
       unit('nlc-b.service', 'second'),
       unit('nlc-c.service', 'first', null),
+      dropIn('chronyd.service', '10-x.conf', 'first'),
       osUnit('kdump.service', { enabled: true }),
       osUnit('rpcbind.service', { mask: true }),
     );

@@ -28,3 +28,19 @@ export const changeHalfMade = scenario('a host already has a part of the change'
     await untilDelivered(world);
   },
 });
+
+export const imageAlreadyBooted = scenario('a host has booted the new image already', {
+  judges: [updatesAnyHost],
+  needs: ['fake-hosts'],
+  async run(world) {
+    const { host } = await hostWith(world, [file('a', 'first\n')], { kind: 'rhcos' });
+    await host.bootImageByHand(image('os-2'));
+    await host.editFile(forceFilePath, '');
+    await world.workers.putConfig('a', specOf(file('a', 'second\n'), osImage('os-2')));
+    // A daemon that started any earlier could rightly take the host back to its old image.
+    await world.workers.untilFollowed();
+    await world.workers.untilTargeted();
+    await host.daemon.start();
+    await untilDelivered(world);
+  },
+});

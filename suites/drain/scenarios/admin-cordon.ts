@@ -13,5 +13,8 @@ export const adminCordon = scenario('a rollout meets a cordoned node', {
     await settle();
     // A controller that left the node until last may have taken it just now.
     if (workers.isTargeted(cordoned)) await workers.untilNodesUpdated([cordoned]);
+    // Unlike the first, this node still carries the last request of its update.
+    await others[0].cordon();
+    await settle();
   },
 });

@@ -9,7 +9,15 @@ export const reachesDaemons = requirement({
   promise: "The daemon's DaemonSet carries HTTP_PROXY, HTTPS_PROXY and NO_PROXY while pools are paused.",
   check(history) {
     const settings = settingsWhilePaused(history);
-    if (!settings[0]) return inconclusive('no proxy was set while the pools were paused');
+    if (!settings[0]) {
+      // A scenario waits for the DaemonSet first, and may get no further.
+      const made = eventually(history, {
+        since: 0,
+        shortfall: (cluster) => (cluster.all('DaemonSet').length > 0 ? undefined : missingOnDaemons(cluster)),
+        witness: '',
+      });
+      return made.verdict === 'fail' ? made : inconclusive('no proxy was set while the pools were paused');
+    }
     return eventually(history, {
       since: settings[0].rv,
       shortfall: missingOnDaemons,

@@ -1,9 +1,10 @@
-import { degradedShortfall } from '../../../helpers/openshift/counts.js';
+import { countsShortfall, degradedShortfall } from '../../../helpers/openshift/counts.js';
 import { scenario } from '../../../helpers/world/scenario.js';
+import { countsFollowNodes } from '../requirements/counts-follow-nodes.js';
 import { degradedShows } from '../requirements/degraded-shows.js';
 
 export const nodesDegrade = scenario('nodes fail at rest and in mid-rollout, and are repaired', {
-  judges: [degradedShows],
+  judges: [degradedShows, countsFollowNodes],
   async run({ masters, workers, cluster, until, untilUpdated }) {
     const untilShown = (): Promise<boolean> =>
       until("the pools to show their nodes' health", () => degradedShortfall(cluster)?.reason ?? true);
@@ -11,6 +12,7 @@ export const nodesDegrade = scenario('nodes fail at rest and in mid-rollout, and
     await untilUpdated();
     await worker.reportDegraded();
     if (!(await untilShown())) return;
+    await until('the pools to count their nodes', () => countsShortfall(cluster)?.reason ?? true);
     await other.reportDegraded();
     if (!(await untilShown())) return;
 

@@ -12,7 +12,8 @@ import { isCordoned, read } from './membership.js';
 import { PodLister } from './pod-lister.js';
 
 export const isRequested = (node: Node): boolean =>
-  Boolean(read(node, 'desiredDrain')) && read(node, 'desiredDrain') !== read(node, 'lastAppliedDrain');
+  (Boolean(read(node, 'desiredDrain')) && read(node, 'desiredDrain') !== read(node, 'lastAppliedDrain')) ||
+  (has('repeat-last-uncordon') && isCordoned(node) && read(node, 'desiredDrain')?.startsWith('uncordon-') === true);
 
 const trustsCache = (): boolean => has('trust-cached-cordon') || has('trust-cached-uncordon');
 

@@ -15,7 +15,11 @@ const showsAsFailing = (node: Node): boolean =>
 
 export async function syncStatus(api: Api, pool: Pool, members: Node[]): Promise<void> {
   const { configuration, paused } = pool.spec;
-  const updated = members.filter((node) => isAtRest(node) && read(node, 'currentConfig') === configuration?.name);
+  const updated = members.filter(
+    (node) =>
+      (isAtRest(node) || (has('count-degraded-as-updated') && isFailing(node))) &&
+      read(node, 'currentConfig') === configuration?.name,
+  );
   const targeted = members.filter((node) => read(node, 'desiredConfig') === configuration?.name);
   const ready = updated.filter(has('ready-while-cordoned') ? isReady : isInService).length;
   const failing = members.filter(showsAsFailing);

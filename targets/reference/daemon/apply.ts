@@ -52,7 +52,8 @@ export async function applyFiles(host: Host, old: MachineConfig, next: MachineCo
   writeFiles(host, old, next);
   const changed = unitsOf(next).filter((unit) => !unitsOf(old).some((before) => isDeepStrictEqual(before, unit)));
   for (const { name, enabled, mask, contents } of changed) {
-    const verb = mask ? 'mask' : enabled === undefined ? undefined : enabled ? 'enable' : 'disable';
+    const isUndecided = enabled === undefined && !has('disable-undecided-units');
+    const verb = mask ? 'mask' : isUndecided ? undefined : enabled ? 'enable' : 'disable';
     if (!verb || (has('skip-os-units') && !contents)) continue;
     if (mask || contents || (await host.hasUnit(name))) await host.run('systemctl', verb, name);
   }
@@ -73,7 +74,8 @@ export async function stageOs(
     ...after.filter((argument) => !before.includes(argument)).map((argument) => `--append-if-missing=${argument}`),
   ];
   if (edits.length > 0 && !has('skip-kernel-arguments')) await host.run('rpm-ostree', 'kargs', ...edits);
-  if (next.osImageURL === old.osImageURL || next.osImageURL === (await host.bootedImage())) return undefined;
+  if (next.osImageURL === old.osImageURL) return undefined;
+  if (next.osImageURL === (await host.bootedImage()) && !has('rebase-onto-booted-image')) return undefined;
   if (does('reboot-by-rebase')) return next.osImageURL;
   await host.run('rpm-ostree', 'rebase', `ostree-unverified-registry:${next.osImageURL}`);
   return undefined;
