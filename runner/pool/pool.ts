@@ -15,7 +15,7 @@ import type { Control, RunListener } from '../listener.js';
 import { type LabOptions, maxJobs } from '../options.js';
 import { explainFullDisk } from '../results/full-disk.js';
 import { ClusterPool } from './clusters.js';
-import { defaultJobs, hasRoom } from './size.js';
+import { defaultJobs, hasRoom, readCpu } from './size.js';
 import { type Watching, Worker } from './worker.js';
 
 export interface PoolSetup extends Control<Pick<RunListener, 'note' | 'warn'>> {
@@ -58,9 +58,10 @@ export class WorkerPool {
   async growUpTo(mostSize: number): Promise<void> {
     const { clusters, setup } = this;
     this.mostSize = mostSize;
+    const start = readCpu();
     while (this.size < mostSize && !setup.signal.aborted) {
       const wasShort = clusters.isShort;
-      if (!(await hasRoom()) || !wasShort || !clusters.isShort) continue;
+      if (!(await hasRoom(start)) || !wasShort || !clusters.isShort) continue;
       this.size += 1;
       this.idle.push(this.newWorker());
       clusters.grow();

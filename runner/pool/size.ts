@@ -28,12 +28,23 @@ export function defaultJobs(targets: Target[], jobCount: number): number {
 export const busyMs = (): number =>
   cpus().reduce((sum, { times: { user, nice, sys, irq } }) => sum + user + nice + sys + irq, 0);
 
+export interface CpuReading {
+  ms: number;
+  busyMs: number;
+}
+
+export const readCpu = (): CpuReading => ({ ms: performance.now(), busyMs: busyMs() });
+
+/** The average over the run counts too, or every lull of a busy target would cost the memory of one more cluster. */
+export function hasIdleCpu(cores: number, start: CpuReading, last: CpuReading, now: CpuReading): boolean {
+  return [start, last].every((from) => cores - (now.busyMs - from.busyMs) / (now.ms - from.ms) >= idleCoresToGrow);
+}
+
 /** Watches the machine for a moment, and says whether it had the CPU and the memory for one more job. */
-export async function hasRoom(): Promise<boolean> {
-  const [busyBefore, startedAt] = [busyMs(), performance.now()];
+export async function hasRoom(start: CpuReading): Promise<boolean> {
+  const last = readCpu();
   await sleep(lookMs, undefined, { ref: false });
-  const idleCores = availableParallelism() - (busyMs() - busyBefore) / (performance.now() - startedAt);
   // A quarter of the memory stays the user's.
   const spareBytes = Math.min(freemem(), process.availableMemory()) - memory() / 4;
-  return idleCores >= idleCoresToGrow && spareBytes >= bytesPerJob;
+  return hasIdleCpu(availableParallelism(), start, last, readCpu()) && spareBytes >= bytesPerJob;
 }
