@@ -58,10 +58,12 @@ export class WorkerPool {
   async growUpTo(mostSize: number): Promise<void> {
     const { clusters, setup } = this;
     this.mostSize = mostSize;
-    const start = readCpu();
+    // The first step needs a run that was idle on average, or each lull of a busy target would cost one more cluster.
+    let earlier = [readCpu()];
     while (this.size < mostSize && !setup.signal.aborted) {
       const wasShort = clusters.isShort;
-      if (!(await hasRoom(start)) || !wasShort || !clusters.isShort) continue;
+      if (!(await hasRoom(...earlier)) || !wasShort || !clusters.isShort) continue;
+      earlier = [];
       this.size += 1;
       this.idle.push(this.newWorker());
       clusters.grow();

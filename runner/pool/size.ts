@@ -35,16 +35,16 @@ export interface CpuReading {
 
 export const readCpu = (): CpuReading => ({ ms: performance.now(), busyMs: busyMs() });
 
-/** The average over the run counts too, or every lull of a busy target would cost the memory of one more cluster. */
-export function hasIdleCpu(cores: number, start: CpuReading, last: CpuReading, now: CpuReading): boolean {
-  return [start, last].every((from) => cores - (now.busyMs - from.busyMs) / (now.ms - from.ms) >= idleCoresToGrow);
+/** Whether the cores were idle enough on average since each of the readings. */
+export function hasIdleCpu(cores: number, readings: CpuReading[], now: CpuReading): boolean {
+  return readings.every((from) => cores - (now.busyMs - from.busyMs) / (now.ms - from.ms) >= idleCoresToGrow);
 }
 
 /** Watches the machine for a moment, and says whether it had the CPU and the memory for one more job. */
-export async function hasRoom(start: CpuReading): Promise<boolean> {
+export async function hasRoom(...earlier: CpuReading[]): Promise<boolean> {
   const last = readCpu();
   await sleep(lookMs, undefined, { ref: false });
   // A quarter of the memory stays the user's.
   const spareBytes = Math.min(freemem(), process.availableMemory()) - memory() / 4;
-  return hasIdleCpu(availableParallelism(), start, last, readCpu()) && spareBytes >= bytesPerJob;
+  return hasIdleCpu(availableParallelism(), [...earlier, last], readCpu()) && spareBytes >= bytesPerJob;
 }

@@ -15,6 +15,7 @@ import { userDataFollowsKey } from './requirements/user-data-follows-key.js';
 import { waitsForBoot } from './requirements/waits-for-boot.js';
 import { waitsForReplacement } from './requirements/waits-for-replacement.js';
 import { deleteReplyLost } from './scenarios/delete-reply-lost.js';
+import { deleteTimesOut } from './scenarios/delete-times-out.js';
 import { eachKeyType } from './scenarios/each-key-type.js';
 import { keyReplacedOnStaleWatch } from './scenarios/key-replaced-on-stale-watch.js';
 import { keySecretRecreated } from './scenarios/key-secret-recreated.js';
@@ -52,6 +53,7 @@ export const windows: Suite = {
     keySecretRecreated,
     replacementHeld,
     deleteReplyLost,
+    deleteTimesOut,
     eachKeyType,
     replacementConfiguredOverSsh,
     killedMidRotation,

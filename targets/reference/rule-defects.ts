@@ -34,5 +34,6 @@ export const ruleDefects = {
   'controller-without-proxy': ['proxy/reaches-controller', "gives the controller's Deployment no proxy"],
   'leak-private-key': ['windows/keeps-private-key', 'puts the private key in the user data'],
   'strip-finalizer': ['windows/leaves-removal-alone', "removes a Machine's finalizer as it deletes it"],
+  'forget-failed-deletion': ['windows/rotation-completes', 'takes a deletion that timed out for done'],
   'replace-on-refusal': ['windows/waits-for-boot', 'deletes a Machine whose host refuses the key once'],
 } as const satisfies Record<string, readonly [requirement: string, description: string]>;

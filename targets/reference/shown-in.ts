@@ -22,6 +22,7 @@ export const shownIn: Partial<Record<Defect, string>> = {
   'forget-old-pool': 'scale/a-node-is-relabelled-out-of-a-custom-pool',
   'crash-on-failed-probe': 'scale/the-kubelets-health-endpoint-resets-connections',
   'never-update-variables': 'proxy/proxy-2-replaces-proxy-1-on-paused-pools',
+  'forget-failed-deletion': 'windows/a-deletion-times-out-before-it-commits',
   'give-up-rotation': 'windows/a-deletion-times-out-after-it-commits',
   'count-degraded-as-updated': 'scale/nodes-fail-at-rest-and-in-mid-rollout-and-are-repaired',
   'rebase-onto-booted-image': 'config/a-host-has-booted-the-new-image-already',

@@ -7,7 +7,7 @@ describe('the room for one more job', () => {
   /** Two cores, of which so many were busy for nine seconds, and then so many for one. */
   function after(busyBefore, busyNow) {
     const last = { ms: 9000, busyMs: busyBefore * 9000 };
-    return hasIdleCpu(2, start, last, { ms: 10_000, busyMs: last.busyMs + busyNow * 1000 });
+    return hasIdleCpu(2, [start, last], { ms: 10_000, busyMs: last.busyMs + busyNow * 1000 });
   }
 
   it('is there beside a target that mostly waits', () => expect(after(0.8, 0.8)).to.equal(true));

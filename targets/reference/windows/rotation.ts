@@ -29,7 +29,7 @@ export class Rotation {
         await this.api.patch(nodes, machine.status?.nodeRef?.name ?? '', { spec: { unschedulable: true } });
       await this.api.delete(machines, keyOf(machine)).catch((error: unknown) => {
         this.gaveUp = has('give-up-rotation') && hasStatus(error, 504);
-        throw error;
+        if (!has('forget-failed-deletion')) throw error;
       });
       if (has('strip-finalizer')) await this.api.patch(machines, keyOf(machine), { metadata: { finalizers: null } });
       this.deleted.add(keyOf(machine));
