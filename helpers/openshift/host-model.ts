@@ -20,6 +20,18 @@ export interface Expectation {
   firstBoot: Pick<EventOf<'host'>, 'os' | 'own'>;
 }
 
+type Unit = NonNullable<ConfigFacts['units']>[string];
+
+/** Undefined if the unit may be either enabled or disabled. */
+function mustBeEnabled(asked: Unit | undefined, rendered: Unit | undefined, enabledByOs: boolean): boolean | undefined {
+  // A unit that is not asked for is as the OS has it.
+  if (!asked && !rendered) return enabledByOs;
+  const isUndecided = [asked, rendered].every((unit) => unit?.enabled === undefined && !unit?.mask);
+  // A drop-in does not switch off a unit of the OS.
+  if (enabledByOs && isUndecided) return true;
+  return asked?.enabled;
+}
+
 function unitDifferences(
   { asked, named, rendered, firstBoot: { own } }: Expectation,
   found: HostFindings,
@@ -32,11 +44,7 @@ function unitDifferences(
       : found.enabled?.includes(subject)
         ? 'enabled'
         : 'disabled';
-    const [renderedUnit, byOs] = [rendered?.units?.[subject], own?.enabled?.includes(subject) ?? false];
-    // A unit that is not asked for is as the OS has it, and a drop-in does not switch it off. Any other unit that is
-    // neither enabled nor disabled may be either.
-    const isUndecided = [unit, renderedUnit].every((one) => one?.enabled === undefined && !one?.mask);
-    const enabled = (!unit && !renderedUnit) || (byOs && isUndecided) ? byOs : unit?.enabled;
+    const enabled = mustBeEnabled(unit, rendered?.units?.[subject], own?.enabled?.includes(subject) ?? false);
     const wanted = unit?.mask ? 'masked' : enabled === undefined ? undefined : enabled ? 'enabled' : 'disabled';
     if (wanted ? state === wanted : state !== 'masked') return [];
     return { subject, clause: 'unit', text: `has ${subject} ${state}${wanted ? `, not ${wanted}` : ''}` };
