@@ -15,11 +15,13 @@ class Session {
   readonly cwd: string;
   readonly process;
   private output = '';
+  private errors = '';
 
   constructor(args: string[], files: Record<string, string>) {
     this.cwd = folderWith(files);
     this.process = nlc(['dev', '--target', 'nlc.yaml', ...args], { cwd: this.cwd });
     this.process.all.on('data', (chunk) => (this.output += chunk));
+    this.process.stderr.on('data', (chunk) => (this.errors += chunk));
   }
 
   get report() {
@@ -36,6 +38,11 @@ class Session {
     const part = this.output.slice(0, end);
     this.output = this.output.slice(end);
     return part;
+  }
+
+  /** Its first error. That comes through a pipe of its own, and so may arrive after lines that were printed later. */
+  firstError() {
+    return until(() => /^nlc: .*\n/m.exec(this.errors)?.[0]);
   }
 
   /** As an editor does. */
@@ -98,7 +105,8 @@ describe('nlc dev', () => {
 
   it('outlives a target file that is broken, and a round that a change overtakes', async () => {
     session.save('nlc.yaml', file.replace('roles', 'rols'));
-    expect(await session.upTo(idle)).to.match(/nlc: nlc\.yaml:\d+/);
+    await session.upTo(idle);
+    expect(await session.firstError()).to.match(/nlc: nlc\.yaml:\d+/);
     session.save('nlc.yaml', file);
     await session.upTo('the controller has started');
     session.save('nlc.yaml', file.replace('mine', 'renamed'));
